@@ -1,0 +1,21 @@
+"""The errors that Intact Lab raises on purpose. Each message is one line that names the cause."""
+
+
+class IntactError(Exception):
+    """The root of every expected failure; the command line prints it without a traceback."""
+
+
+class SourceError(IntactError):
+    """A page, recording or saved file cannot be read or reached."""
+
+
+class LimitError(IntactError):
+    """An input is past a stated limit."""
+
+
+class BrowserError(IntactError):
+    """Chromium is missing, crashed or stopped answering."""
+
+
+class ModelError(IntactError):
+    """A model is missing, or a call to it gave no usable answer."""

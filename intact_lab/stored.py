@@ -1,0 +1,51 @@
+"""The envelope of every saved record (trees, plans, runs): gzipped JSON that names its kind and version."""
+
+import gzip
+import io
+import zlib
+from typing import TypeVar
+
+import msgspec
+
+from intact_lab.errors import LimitError, SourceError
+from intact_lab.files import StrPath, read_bytes, write_atomically
+
+MAX_BYTES = 256 * 2**20
+"""The most JSON that one saved file may unpack to."""
+
+T = TypeVar("T")
+
+
+class _Envelope(msgspec.Struct):
+    format: str
+    version: int
+    content: msgspec.Raw
+
+
+def save(path: StrPath, content: object, *, kind: str, version: int) -> None:
+    """Write `content`, which msgspec can encode, as a saved `kind`."""
+    text = msgspec.json.encode({"format": kind, "version": version, "content": content})
+    if len(text) > MAX_BYTES:
+        raise LimitError(f"This {kind} is larger than the limit of {MAX_BYTES >> 20} MiB for a saved file.")
+    write_atomically(path, gzip.compress(text, compresslevel=3, mtime=0))
+
+
+def load(path: StrPath, content_type: type[T], *, kind: str, version: int) -> T:
+    """Read a saved `kind` of at most this `version`."""
+    try:
+        text = gzip.GzipFile(fileobj=io.BytesIO(read_bytes(path, limit=MAX_BYTES))).read(MAX_BYTES + 1)
+        if len(text) > MAX_BYTES:
+            raise LimitError(f"{path} unpacks to more than the limit of {MAX_BYTES >> 20} MiB.")
+        envelope = msgspec.json.decode(text, type=_Envelope)
+        if envelope.format != kind:
+            raise SourceError(f"{path} holds a {envelope.format[:40]!r}, not a {kind}.")
+        if envelope.version > version:
+            raise SourceError(
+                f"{path} has {kind} format {envelope.version}, which is newer than the {version} "
+                "that this release reads: upgrade Intact Lab."
+            )
+        return msgspec.json.decode(envelope.content, type=content_type)
+    except EOFError as error:
+        raise SourceError(f"{path} is truncated: save or copy it again.") from error
+    except (gzip.BadGzipFile, zlib.error, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise SourceError(f"{path} is not a saved {kind}, or is damaged: {error}.") from error
