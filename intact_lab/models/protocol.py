@@ -1,8 +1,10 @@
 """All that Intact Lab asks of a language model."""
 
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from msgspec import Struct
+
+from intact_lab.errors import ModelError
 
 
 class Message(Struct, frozen=True):
@@ -35,6 +37,7 @@ class Answer(Struct, frozen=True):
     """Where the model exposes them: the log-probability of each choice for the schema's first property."""
 
 
+@runtime_checkable
 class Model(Protocol):
     """A language model. Calls are independent of each other, and may come from several threads at once."""
 
@@ -44,3 +47,7 @@ class Model(Protocol):
     def answer(self, prompt: Prompt) -> Answer:
         """Raises `ModelError` unless there is a whole answer that fits the schema."""
         ...
+
+
+class PromptTooLongError(ModelError):
+    """The prompt does not fit the model's context."""

@@ -1,0 +1,41 @@
+"""An on-disk answer cache, so that a long study can be stopped, resumed and repeated."""
+
+import hashlib
+from pathlib import Path
+
+import msgspec
+
+from intact_lab import stored
+from intact_lab.errors import SourceError
+from intact_lab.files import StrPath
+from intact_lab.models.protocol import Answer, Model, Prompt
+
+KIND = "answer"
+VERSION = 1
+
+
+class CachedModel:
+    """Asks `model` only what it has not answered before. Processes may share one folder.
+
+    A repeated answer keeps its first tokens and seconds, so a resumed study reports the same costs.
+    Failed calls are not kept, and prompts are kept only as digests.
+    """
+
+    def __init__(self, model: Model, folder: StrPath) -> None:
+        self._model = model
+        self._folder = Path(folder)
+
+    @property
+    def name(self) -> str:
+        return self._model.name
+
+    def answer(self, prompt: Prompt) -> Answer:
+        digest = hashlib.sha256(msgspec.json.encode((self.name, prompt))).hexdigest()
+        path = self._folder / digest[:2] / f"{digest[2:]}.answer"
+        try:
+            return stored.load(path, Answer, kind=KIND, version=VERSION)
+        except SourceError:
+            pass  # Absent or damaged: either way the model can say it again.
+        answer = self._model.answer(prompt)
+        stored.save(path, answer, kind=KIND, version=VERSION)
+        return answer
