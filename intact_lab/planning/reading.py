@@ -1,0 +1,38 @@
+"""The typed value that a `read` step takes from an element's text. No model is involved."""
+
+import re
+
+from intact_lab.gentree.step import Step
+
+MAX_TEXT = 200
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+DATE = re.compile(
+    rf"\b(?:\d{{4}}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{{2,4}}"
+    rf"|\d\d?(?:st|nd|rd|th)? {_MONTH},? \d{{4}}|{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}})\b",
+    re.IGNORECASE,
+)
+EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+# Order numbers and codes mix letters with their digits, and telephone numbers come in groups.
+_NUMBER = re.compile(r"(?<![\w-])[+-]?(?:[A-Z]+-?)*\d(?:\w|[-.,/](?=\w)| (?=\d))*")
+_PATTERNS = {"date": DATE, "email": EMAIL, "number": _NUMBER}
+
+
+def typed_value(kind: str, text: str) -> str | None:
+    """The number, date, email address or short text that `text` holds, without a leading "Label:"."""
+    text = " ".join(text[: MAX_TEXT * 10].split())
+    content = text.partition(": ")[2] or text
+    if kind not in _PATTERNS:
+        return content[:MAX_TEXT] or None
+    found = _PATTERNS[kind].findall(content) or _PATTERNS[kind].findall(text)
+    return max(found, key=len)[:MAX_TEXT] if found else None
+
+
+def handle_kind(handle: str) -> str:
+    """The type of a read, which its handle names: `page_date_1` holds a date."""
+    return handle.removeprefix("page_").partition("_")[0]
+
+
+def read_value(step: Step, text: str) -> str | None:
+    """What the `read` step stores when its element says `text`; `None` if no such value is there."""
+    return typed_value(handle_kind(step.value.handle or "") if step.value else "text", text)
