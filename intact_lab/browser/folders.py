@@ -1,0 +1,109 @@
+"""Serving local files as web pages: a site folder, or one saved page."""
+
+import mimetypes
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+
+import ada_url
+from msgspec import structs
+
+from intact_lab.browser.http import Request, Response, file_response
+from intact_lab.errors import SourceError
+from intact_lab.files import read_bytes
+
+MAX_FILE_BYTES = 64 * 2**20
+SAVED_PAGE_HOST = "saved-page.invalid"
+
+# Python's own table, not the system's, so that a site is served alike everywhere.
+_TYPES = mimetypes.MimeTypes()
+# What a saved page may load from beside it: it can run or show these, but not read them.
+_ASSETS = {"Script": "javascript", "Stylesheet": "text/css", "Image": "image/"}
+
+
+def media_type(name: str) -> str:
+    """By the name's ending. A browser saves scripts as `.js.download`; no ending means a page."""
+    ending = Path(name.removesuffix(".download")).suffix.lower() or ".html"
+    return _TYPES.types_map[True].get(ending) or _TYPES.types_map[False].get(
+        ending, "application/octet-stream"
+    )
+
+
+class SiteFolder:
+    """Serves `<host>/<path>` files at `https://<host>/<path>`, whatever the method."""
+
+    def __init__(self, folder: Path) -> None:
+        self._hosts = {
+            ada_url.URL(f"https://{child.name}").hostname: child
+            for child in sorted(folder.iterdir())
+            if child.is_dir()
+            and not child.name.startswith(".")
+            and ada_url.check_url(f"https://{child.name}")
+        }
+        homes = [host for host, files in self._hosts.items() if _file_at(files, "/")]
+        if not homes:
+            raise SourceError(f"{folder} is not a site folder: it holds no <host>/index.html.")
+        name = folder.resolve().name.lower()
+        named = [host for host in homes if name in (host, host.removeprefix("www.").partition(".")[0])]
+        starts = [name] if name in homes else named or self._unmentioned(homes)
+        if len(starts) != 1:
+            raise SourceError(
+                f"{folder} has several home pages ({', '.join(homes)}): name the folder after the host to open."
+            )
+        self.url = f"https://{starts[0]}/"
+
+    def _unmentioned(self, homes: list[str]) -> list[str]:
+        """The hosts whose home page no other host embeds or links to, or else the one that embeds the most."""
+        if len(homes) == 1:
+            return homes
+        pages = {host: self.respond(Request(f"https://{host}/")) or Response(404) for host in homes}
+        mentions = {
+            host: {other for other in self._hosts if other != host and f"//{other}".encode() in page.body}
+            for host, page in pages.items()
+        }
+        roots = [host for host in homes if not any(host in others for others in mentions.values())] or homes
+        return [host for host in roots if mentions[host]] or roots
+
+    def respond(self, request: Request) -> Response | None:
+        url = urlsplit(request.url)
+        files = self._hosts.get(url.hostname or "")
+        if files and (file := _file_at(files, url.path)):
+            return _served(request, file)
+        if files and request.resource_type == "Document" and (file := _file_at(files, "404.html")):
+            return structs.replace(_served(request, file), status=404)
+        return None
+
+
+class SavedPage:
+    """Serves one HTML file under a host of its own, with the scripts, styles and images beside it."""
+
+    def __init__(self, path: Path) -> None:
+        self._body = read_bytes(path, limit=MAX_FILE_BYTES)
+        self._folder = path.parent
+        self.url = f"https://{SAVED_PAGE_HOST}/{quote(path.name, errors='surrogateescape')}"
+
+    def respond(self, request: Request) -> Response | None:
+        url = urlsplit(request.url)
+        if url.hostname != SAVED_PAGE_HOST:
+            return None
+        if unquote(url.path) == unquote(urlsplit(self.url).path):
+            return file_response(request, "text/html", self._body)
+        wanted = _ASSETS.get(request.resource_type)
+        file = _file_at(self._folder, url.path)
+        return _served(request, file) if file and wanted and wanted in media_type(file.name) else None
+
+
+def _file_at(folder: Path, url_path: str) -> Path | None:
+    """The file that answers a path, unless it is outside the folder, by `..` or by a link."""
+    relative = unquote(url_path).strip("/")
+    try:
+        for name in (relative, f"{relative}.html", f"{relative}/index.html".lstrip("/")):
+            file = folder / name
+            if file.is_file() and file.resolve().is_relative_to(folder.resolve()):
+                return file
+    except (OSError, ValueError):  # The page chose a name that no file can have.
+        pass
+    return None
+
+
+def _served(request: Request, file: Path) -> Response:
+    return file_response(request, media_type(file.name), read_bytes(file, limit=MAX_FILE_BYTES))
