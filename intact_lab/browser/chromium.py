@@ -1,11 +1,11 @@
-"""A running Chromium, driven from a loop on its own thread so that calls block alike in scripts and kernels."""
+"""A running Chromium, driven from a thread of its own so that calls block alike in scripts and kernels."""
 
 import asyncio
 import contextlib
 import threading
 import weakref
 from collections.abc import Coroutine
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from typing import Any, Self, TypeVar
 
 from intact_lab.browser.cdp import CdpError, Connection, Session
@@ -46,12 +46,16 @@ class Chromium:
         except CdpError as error:
             raise BrowserError(f"Chromium did not start: {self.process.complaint()}") from error
 
-    def run(self, work: Coroutine[Any, Any, T], timeout: float | None = 180) -> T:
-        """Run `work` on the browser's loop and wait for its result. An interrupt cancels it."""
+    def submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
+        """From any thread, start `work` on the browser's loop."""
         if self.closed:
             work.close()
             raise BrowserError("The browser is closed.")
-        result = asyncio.run_coroutine_threadsafe(work, self._loop)
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
+
+    def run(self, work: Coroutine[Any, Any, T], timeout: float | None = 180) -> T:
+        """Run `work` on the browser's loop and wait for its result. An interrupt cancels it."""
+        result = self.submit(work)
         try:
             return result.result(timeout)
         except TimeoutError as error:
