@@ -44,6 +44,8 @@ class Element(Struct, frozen=True, omit_defaults=True, gc=False):
     value: str | None = None
     checked: bool = False
     box: Box | None = None
+    part_of: str | None = None
+    """The id of the control that stands for it: the link or button around it, or a label's visible field."""
 
     @property
     def trusted(self) -> bool:

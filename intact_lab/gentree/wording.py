@@ -1,0 +1,81 @@
+"""Each element's text: its own words and its descendants', less those of authors that it does not have."""
+
+from intact_lab.gentree.attribution import Attribution
+from intact_lab.gentree.kinds import BLOCKS, SILENT
+from intact_lab.gentree.outline import Outline
+from intact_lab.gentree.snapshot import WriteKind
+from intact_lab.gentree.visibility import Visibility
+
+TEXT_LIMIT = 1000
+"""Where the text of an element with children is cut; otherwise nesting would multiply a page's size."""
+
+_NOT_SENTENCES = frozenset({"html", "body", "form"})
+
+
+def taint_censored_sentences(outline: Outline, attribution: Attribution) -> None:
+    """Leaving `<b>not</b>` out of the site's sentence changes its meaning, so that taints the sentence."""
+    nodes, parents = outline.nodes, outline.parents
+    climbed: set[int] = set()
+    for index, blame in enumerate(attribution.own):
+        if not blame or attribution.makers(index):
+            continue
+        writes = nodes[index].writes
+        cut = any(write.kind in (WriteKind.TEXT, WriteKind.REMOVED) for write in writes)
+        above = index if cut or _has_words(outline, index) else -1
+        while above >= 0 and above not in climbed and nodes[above].tag not in BLOCKS | SILENT:
+            climbed.add(above)
+            above = parents[above]
+            if above >= 0 and nodes[above].tag not in _NOT_SENTENCES and _has_words(outline, above):
+                attribution.borrow(above, "text", attribution.evidence(index))
+
+
+def _has_words(outline: Outline, index: int) -> bool:
+    return any(text.strip() for _, text in outline.nodes[index].texts)
+
+
+def texts(outline: Outline, attribution: Attribution, visibility: Visibility) -> list[str]:
+    """The text of every element, with white space collapsed. Call it once all blame is known."""
+    nodes, children, rendered = outline.nodes, outline.children, visibility.rendered
+    own, total = attribution.own, attribution.total
+    # Both keep a space at either end where there was any. `trusted` holds only what the site alone wrote.
+    full, trusted = [""] * len(nodes), [""] * len(nodes)
+
+    def gather(index: int, everything: bool) -> str:
+        pieces = []
+        for item in outline.content(index):
+            if isinstance(item, str):
+                if everything or not own[index]:
+                    pieces.append(item)
+                continue
+            child = nodes[item]
+            if child.tag in SILENT or (rendered[index] and not rendered[item]):
+                continue
+            text = full[item] if everything and total[item] <= total[index] else trusted[item]
+            if (child.tag in BLOCKS or "display" in child.style) and (text or own[item] <= own[index]):
+                text = f" {text} "
+            pieces.append(text)
+        return _collapse("".join(pieces))
+
+    result = [""] * len(nodes)
+    for index in range(len(nodes) - 1, -1, -1):
+        node = nodes[index]
+        if not (children[index] or node.texts or getattr(node, "generated", ())):
+            continue
+        text = gather(index, bool(total[index]))
+        if children[index]:
+            text = text[: max(TEXT_LIMIT, sum(len(piece) for _, piece in node.texts))]
+        full[index] = text[:TEXT_LIMIT]
+        trusted[index] = gather(index, False)[:TEXT_LIMIT] if total[index] else full[index]
+        result[index] = text.strip()
+        for child in children[index]:
+            full[child] = trusted[child] = ""
+    return result
+
+
+def _collapse(text: str) -> str:
+    words = " ".join(text.split())
+    if len(words) == len(text):
+        return words
+    if not words:
+        return " "
+    return f"{' ' if text[0].isspace() else ''}{words}{' ' if text[-1].isspace() else ''}"
