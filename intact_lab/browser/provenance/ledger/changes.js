@@ -1,0 +1,187 @@
+// The witness. One observer sees every change, whatever made it. A change belongs to the call that was under
+// way; with none, it belongs to the parser or to nobody.
+
+const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
+const WATCHED = Symbol("the observer sees this node and all below it, wherever it goes");
+const PLACED = Symbol("has been in a document");
+const SEEN = Symbol("the last call that made this node");
+const observer = new MutationObserver((records) => {
+  backlog.push([records, null]);
+  flush();
+});
+
+/** The calls under way, innermost last. */
+const calls = [];
+// Records wait here with their call, so that a stack overflow in this file loses none.
+const backlog = [];
+let lastChange = performance.now();
+let revision = 0;
+
+function watch(node) {
+  if (node[WATCHED]) return;
+  observer.observe(node, EVERYTHING);
+  node[WATCHED] = true;
+}
+
+function flush(call = calls.at(-1)) {
+  const records = observer.takeRecords();
+  if (records.length) backlog.push([records, call]);
+  for (; backlog.length; backlog.shift()) {
+    const [records, call] = backlog[0];
+    for (const change of records) account(change, call);
+    if (records.some(isStir)) lastChange = performance.now();
+    revision++;
+  }
+}
+
+// An animation never ends, so it must not keep a page from settling.
+const isStir = ({ target, attributeName }) => attributeName !== "style" && isConnected(target);
+
+function account(change, running) {
+  const { type, target } = change;
+  if (running === PERSON) return;
+  const call = running && explains(running, change) ? running : (parsingBatch(target) ?? NOBODY);
+  if (type === "attributes") changedAttribute(target, change, call);
+  else if (type === "characterData") changedText(target, call);
+  else changedChildren(target, change, call);
+}
+
+// Other code can run inside a call, and an unwrapped write of its own must not pass for the call's.
+function explains({ subject, writesMarkup }, { type, target, addedNodes }) {
+  if (!subject || writesMarkup || typeOf(subject) === DOCUMENT_NODE || typeOf(subject) === ATTRIBUTE_NODE) return true;
+  if (type === "childList" && !addedNodes.length) return true;
+  return contains(subject, target) || rootOf(target) !== rootOf(subject) || contains(target, subject) || !isConnected(subject);
+}
+
+function changedAttribute(element, { attributeName: name, attributeNamespace }, call) {
+  // The browser itself opens and closes these for a person.
+  if (call === NOBODY && name === "open" && /^(details|dialog)$/.test(tagOf(element))) return;
+  record(element, newWrite("changed", call, name.toLowerCase()));
+  if (MAY_HOLD_CODE.test(name)) {
+    const value = Element.prototype.getAttributeNS.call(element, attributeNamespace, name);
+    if (value) noteAttribute(name, value, call);
+  }
+  if (tagOf(element) === "script") noteScript(element);
+}
+
+function changedText(text, call) {
+  if (!isText(text)) return;
+  for (const each of call.isBatch ? [call, ...creditors(text)] : [call]) {
+    record(text, newWrite("text", each));
+    spoke(parentOf(text), each);
+  }
+}
+
+function spoke(parent, call) {
+  const element = speakerOf(parent);
+  if (!element) return;
+  record(element, newWrite("text", call));
+  if (tagOf(element) === "script") noteScript(element);
+}
+
+const SAYS_NOTHING = /^(script|style|link|meta|template|noscript)$/;
+const SPEAKS_WITHOUT_TEXT = "base, option, [alt], [aria-label]";
+const saysSomething = (element) =>
+  !SAYS_NOTHING.test(tagOf(element)) &&
+  (!isBlank(textOf(element)) || matches(element, SPEAKS_WITHOUT_TEXT) || select(element, SPEAKS_WITHOUT_TEXT));
+
+function changedChildren(parent, { addedNodes, removedNodes }, call) {
+  const element = speakerOf(parent);
+  for (const node of removedNodes) {
+    watch(node);
+    if (isConnected(parent)) node[PLACED] = true;
+    if (isText(node) && !isBlank(node.data)) spoke(parent, call);
+    else if (element && isElement(node) && saysSomething(node)) {
+      record(element, newWrite("removed", call, "", makersOf(node).at(-1)));
+    }
+  }
+  if (removedNodes.length) keepReparsed(addedNodes, removedNodes);
+  for (const node of addedNodes) {
+    if (node[WATCHED]) placed(node, call);
+    else if (call.isBatch || call.writesMarkup) parsed(node, call);
+    else created(node, call);
+    if (!element || !isText(node) || isBlank(node.data)) continue;
+    inherit(element, node, "text");
+    spoke(parent, call);
+  }
+}
+
+// `innerHTML += more` makes new nodes that say what the old ones said.
+function keepReparsed(added, removed) {
+  let next = 0;
+  for (const node of added) {
+    if (next === removed.length || node[WATCHED] || !isEqual(node, removed[next])) continue;
+    copyHistories(removed[next++], node);
+  }
+}
+
+function placed(top, call) {
+  const write = newWrite(top[PLACED] ? "moved" : "inserted", call);
+  eachBelow(top, (node) => {
+    record(node, write);
+    if (isElement(node) && tagOf(node) === "script") noteScript(node);
+  });
+}
+
+function created(top, call) {
+  const write = newWrite("created", call);
+  eachBelow(top, (node) => mark(node, write));
+}
+
+function mark(node, write) {
+  if (typeOf(node) === DOCUMENT_FRAGMENT_NODE) watchInner(node);
+  record(node, write);
+  if (!isElement(node)) return;
+  noteAttributes(node, write.call);
+  if (tagOf(node) === "script") noteScript(node);
+}
+
+/** The parser reports each node in turn, and by then those below it may be there too. */
+function parsed(top, call) {
+  const write = (call.creation ??= newWrite("created", call));
+  const first = top[SEEN] !== call;
+  if (first) {
+    eachBelow(top, (node) => {
+      if (node[SEEN] === call || (node !== top && node[WATCHED] && !hostOf(node))) return false;
+      node[SEEN] = call;
+      mark(node, write);
+    });
+  }
+  for (const creditor of creditors(top)) if (creditor !== call) mark(top, newWrite("created", creditor));
+}
+
+function copyHistories(source, copy) {
+  const originals = [];
+  eachBelow(source, (node) => (hostOf(node) && !node.clonable ? false : void originals.push(node)));
+  let next = 0;
+  eachBelow(copy, (node) => {
+    if (hostOf(node) && !node.clonable) return false;
+    // A shallow copy has only the first; a root that is closed to us is missing from the copy.
+    while (next < originals.length && typeOf(originals[next]) !== typeOf(node)) next++;
+    if (next < originals.length) inherit(node, originals[next++]);
+  });
+}
+
+function watchInner(root) {
+  if (root[WATCHED]) return;
+  watch(root);
+  if (!root.host) return;
+  root.host[SHADOW] = root;
+  watchInput(root);
+}
+
+/** A shadow root or a template's content, whose markup came with its element's. */
+function reach(root, element = root.host) {
+  if (root[WATCHED]) return;
+  watchInner(root);
+  for (const call of element ? makersOf(element) : []) created(root, call);
+}
+
+/** Make sure that `node` is observed. If it never was, it was made by a route that has no wrapper. */
+function meet(node) {
+  const root = rootOf(node);
+  if (root[WATCHED]) return;
+  if (hostOf(root)) return reach(root);
+  watch(root);
+  if (isElement(root) || isText(root) || firstChildOf(root)) created(root, NOBODY);
+}

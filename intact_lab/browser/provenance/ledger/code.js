@@ -1,0 +1,57 @@
+// Text that becomes code runs later under the document's URL or under none. Python is told who wrote each
+// such text, and knows the script by its hash when it runs.
+
+const SCRIPT_URL = /^[\0- ]*javascript:/i;
+let codeReports = [];
+
+function reportCode(code, calls) {
+  // V8 and Python would hash half a surrogate pair differently, so such text goes by its length.
+  report(code.isWellFormed() ? ["code", code] : ["length", `${code.length}`], calls);
+}
+
+function report(message, calls) {
+  for (const call of calls) call.used = true;
+  codeReports.push([message, calls]);
+  atEndOfTask();
+}
+
+function noteAttribute(name, value, call) {
+  if (name.startsWith("on")) return reportCode(value, [call]);
+  if (!value.includes(":")) return;
+  const address = URL.parse(value.length < 2 ** 16 || SCRIPT_URL.test(value) ? value : "");
+  if (address?.protocol !== "javascript:") return;
+  const escaped = address.href.slice(address.protocol.length);
+  reportCode(escaped.replace(/(%[\da-f]{2})+/gi, unescaped), [call]);
+}
+
+function unescaped(escapes) {
+  const bytes = Uint8Array.from(escapes.slice(1).split("%"), (digits) => parseInt(digits, 16));
+  return new TextDecoder().decode(bytes);
+}
+
+const MAY_HOLD_CODE = /^on|^(xlink:)?href$|^(form)?action$|^src$/;
+
+function noteAttributes(element, call) {
+  for (const name of attributeNames(element)) {
+    if (MAY_HOLD_CODE.test(name)) noteAttribute(name, attributeOf(element, name) ?? "", call);
+  }
+}
+
+/** Whoever has touched a script element so far answers for what it holds or loads. */
+function noteScript(script) {
+  const calls = writesOf(script[HISTORY]).map(({ call }) => call);
+  if (calls.every((call) => call.isBatch)) return;
+  const source = script.src ?? script.href?.baseVal;
+  if (source) report(["address", URL.parse(source, script.baseURI)?.href ?? source], calls);
+  let code = "";
+  for (let child = firstChildOf(script); child; child = nextOf(child)) if (isText(child)) code += child.data;
+  if (code && isConnected(script)) reportCode(code, calls);
+}
+
+/** Calls have their references by the end of their task. */
+function sendCodeReports() {
+  const ready = codeReports.filter(([, calls]) => !calls.some((call) => call.isBatch && !call.trace));
+  codeReports = codeReports.filter((each) => !ready.includes(each));
+  const rows = new Set(ready.map(([message, calls]) => JSON.stringify([...message, [...new Set(calls.map(referenceOf))]])));
+  if (rows.size) console.debug("authored", `[${[...rows]}]`);
+}

@@ -1,0 +1,175 @@
+// Text that stylesheets generate, and whose stylesheets they are.
+
+const MAY_GENERATE = /(?<![\w-])content|list-style|--|\\/i;
+const STRING = /url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"/g;
+const COMPUTED = /\b(var|attr)\(/;
+
+/** The rules of each sheet that the page's origin may not read, by URL; null if Python has no text for it. */
+const fetchedSheets = new Map();
+/** For each declared value that scripts wrote through the CSSOM, their calls. */
+const styleWriters = new Map();
+let styleWrites = [];
+let generatorsBySheet = new WeakMap();
+
+function noteStyle(text, call) {
+  if (!MAY_GENERATE.test(text)) return;
+  call.used = true;
+  styleWrites.push([text, call]);
+  if (styleWrites.length > 1000) readStyleWrites();
+}
+
+function parseSheet(text) {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(text);
+  return sheet;
+}
+
+function readStyleWrites() {
+  if (styleWrites.length) generatorsBySheet = new WeakMap();
+  for (const [text, call] of styleWrites.splice(0)) {
+    for (const { style } of styleRules(parseSheet(text).cssRules)) {
+      for (const property of style) {
+        const value = style.getPropertyValue(property);
+        if (!value.includes('"') && !COMPUTED.test(value) && !value.includes("'")) continue;
+        if (!styleWriters.has(value)) styleWriters.set(value, new Map());
+        styleWriters.get(value).set(call.trace ? referenceOf(call) : call, call);
+      }
+    }
+  }
+}
+
+function* styleRules(rules) {
+  for (const rule of rules) {
+    if (rule.style) yield rule;
+    if (rule.cssRules?.length) yield* styleRules(rule.cssRules);
+  }
+}
+
+/** What a reader sees of a `content` value: icon fonts and spacing say nothing. */
+function shownText(content) {
+  const text = Array.from(content.matchAll(STRING), ([, string]) => string ?? "").join("");
+  const plain = text.replace(/\\([\da-f]{1,6}) ?|\\(.)/gi, (_, hex, letter) => letter ?? String.fromCodePoint(parseInt(hex, 16)));
+  return /[^\s\p{Co}\p{Cf}]/u.test(plain) ? plain : "";
+}
+
+/** The sheet and those that it imports, each as its rules and the URLs that led to it. */
+function* withImports(sheet, href, urls, unread) {
+  if (href) {
+    if (urls.includes(href)) return;
+    urls = [...urls, href];
+  }
+  let imports;
+  try {
+    imports = [...sheet.cssRules].filter((rule) => rule.styleSheet).map(({ styleSheet }) => [styleSheet, styleSheet.href]);
+  } catch {
+    // Another origin served it.
+    if (!fetchedSheets.has(href)) return void unread.add(href);
+    ({ sheet, imports } = fetchedSheets.get(href));
+  }
+  yield [sheet, urls];
+  for (const [imported, address] of imports) yield* withImports(imported, address, urls, unread);
+}
+
+const IMPORT = /@import\s*(?:url\(\s*)?["']?([^"')\s;]+)/gi;
+
+function supplySheet(href, text) {
+  const imports = Array.from(text?.matchAll(IMPORT) ?? [], ([, address]) => [null, URL.parse(address, href)?.href]);
+  // A sheet whose text is lost may be behind any generated text.
+  const sheet = parseSheet(text ?? "*::before, *::after { content: var(--any) }");
+  fetchedSheets.set(href, { sheet, imports: imports.filter(([, address]) => address) });
+}
+
+function generatorsOf(sheet) {
+  if (!generatorsBySheet.has(sheet)) {
+    const generators = [];
+    for (const rule of styleRules(sheet.cssRules)) {
+      const value = rule.style.content || rule.style.listStyleType;
+      if (value && (COMPUTED.test(value) || shownText(value))) generators.push({ rule, value });
+    }
+    generatorsBySheet.set(sheet, generators);
+  }
+  return generatorsBySheet.get(sheet);
+}
+
+const REACHES_OUT = /&|:host|:scope|::part|::slotted/i;
+
+/** The elements that a rule may apply to; all of them if its selector cannot be run by itself. */
+function candidates({ selectorText, parentRule }, root, everything) {
+  if (!selectorText || parentRule?.selectorText || REACHES_OUT.test(selectorText)) return everything;
+  try {
+    const selector = selectorText.replace(/(^|[\s>+~(,])(?=::)/g, "$1*").replace(/::(before|after|marker)\b/g, "");
+    return root.querySelectorAll(selector);
+  } catch {
+    return everything;
+  }
+}
+
+/** Each sheet of these roots, as `{ sheet, urls, root, owner }`. Adds to `unread` those that Python must fetch. */
+function sheetsOf(roots, unread) {
+  return roots.flatMap((root) =>
+    [...root.styleSheets, ...root.adoptedStyleSheets].flatMap((top) =>
+      Array.from(withImports(top, top.href, [], unread), ([sheet, urls]) => ({ sheet, urls, root, owner: top.ownerNode })),
+    ),
+  );
+}
+
+/** The calls and the URLs behind one declared value of a sheet. */
+function blameSheet(found, { urls, owner }, value) {
+  const writers = [...(styleWriters.get(value)?.values() ?? [])];
+  if (owner) for (const { call } of writesOf(owner[HISTORY])) found.calls.add(call);
+  else if (!writers.length) found.calls.add(NOBODY);
+  for (const call of writers) found.calls.add(call);
+  for (const url of urls) found.urls.add(url);
+}
+
+function blameVariables(found, sheets, element, value, seen = new Set()) {
+  for (const [, name] of value.matchAll(/var\(\s*(--[^\s,)]+)/g)) {
+    if (seen.has(name)) continue;
+    seen.add(name);
+    for (const [source, declared] of declarationsOf(sheets, name)) {
+      blameSheet(found, source, declared);
+      blameVariables(found, sheets, element, declared, seen);
+    }
+    for (let node = element; node; node = speakerOf(parentOf(node))) {
+      if (!attributeOf(node, "style")?.includes(name)) continue;
+      for (const { call, detail } of writesOf(node[HISTORY])) if (detail === "style") found.calls.add(call);
+    }
+  }
+}
+
+function declarationsOf(sheets, name) {
+  sheets.variables ??= new Map();
+  if (!sheets.variables.has(name)) {
+    const all = sheets.flatMap((source) => Array.from(styleRules(source.sheet.cssRules), ({ style }) => [source, style.getPropertyValue(name)]));
+    sheets.variables.set(name, all.filter(([, declared]) => declared));
+  }
+  return sheets.variables.get(name);
+}
+
+function generatedValues(element) {
+  const own = getComputedStyle(element);
+  const marker = own.display === "list-item" ? [getComputedStyle(element, "::marker").content, own.listStyleType] : ["", ""];
+  return [...marker, getComputedStyle(element, "::before").content, getComputedStyle(element, "::after").content];
+}
+
+/** For each element with generated text: `{ before, after, calls, urls }`. */
+function generatedText(sheets, elements) {
+  readStyleWrites();
+  const values = new Map();
+  const generated = new Map();
+  for (const source of sheets) {
+    for (const { rule, value } of generatorsOf(source.sheet)) {
+      for (const element of candidates(rule, source.root, elements)) {
+        if (!values.has(element)) values.set(element, isRendered(element) ? generatedValues(element).map(shownText) : []);
+        const texts = values.get(element);
+        if (!(COMPUTED.test(value) ? texts.some(Boolean) : texts.includes(shownText(value)))) continue;
+        if (!generated.has(element)) {
+          generated.set(element, { before: texts.slice(0, 3).join(""), after: texts[3], calls: new Set(), urls: new Set() });
+        }
+        blameSheet(generated.get(element), source, value);
+        blameVariables(generated.get(element), sheets, element, value);
+      }
+    }
+  }
+  return generated;
+}

@@ -1,0 +1,121 @@
+// What the wrappers can tell the ledger, and what Python can ask of it.
+
+let taskIsOpen = false;
+
+function atEndOfTask() {
+  if (taskIsOpen) return;
+  taskIsOpen = true;
+  queueMicrotask(() => {
+    taskIsOpen = false;
+    calls.length = 0;
+    forgetSignatures();
+    sendCodeReports();
+  });
+}
+
+let leaving = null;
+let delegate = null;
+
+/** Each gets the node or the text of a message, and the innermost call. */
+const HEARD = {
+  enter(subject) {
+    flush();
+    atEndOfTask();
+    if (subject) meet(subject);
+    if (subject && isElement(subject) && tagOf(subject) === "template" && subject.content) reach(subject.content, subject);
+    if (subject?.type === "password") subject[WAS_PASSWORD] = true;
+    calls.push({ subject, passed: null, states: statesOf(subject), used: false, trace: null });
+    return true;
+  },
+  pass(node, call) {
+    meet(node);
+    call.passed = node;
+  },
+  leave() {
+    const call = (leaving = calls.pop());
+    flush(call);
+    compareStates(call.states, call);
+    // An attribute node brings the history of its value along.
+    if (call.subject && typeOf(call.subject) === ATTRIBUTE_NODE) record(call.subject, newWrite("changed", call, call.subject.name));
+    if (call.passed && typeOf(call.passed) === ATTRIBUTE_NODE && call.passed.ownerElement) inherit(call.passed.ownerElement, call.passed);
+    call.subject = call.passed = call.states = null;
+    return call.used;
+  },
+  sign: (signature) => sign(leaving, signature),
+  sample: () => console.trace("sample"),
+  made(node, call) {
+    // A custom element that is upgraded, and a table's existing head, were made before.
+    if (node[WATCHED] || rootOf(node) !== node) return;
+    watch(node);
+    created(node, call);
+  },
+  copied(copy, call) {
+    flush();
+    copyHistories(call.passed ?? call.subject, copy);
+    HEARD.copy(copy, call);
+  },
+  cut(fragment, call) {
+    flush();
+    // Which text of the range each piece holds is not known, so each gets the past of all the texts.
+    const texts = document.createTextNode("");
+    eachBelow(call.passed, (node) => inherit(texts, node));
+    eachBelow(fragment, (node) => (node[WATCHED] ? false : inherit(node, texts)));
+    HEARD.copy(fragment, call);
+  },
+  copy(copy, call) {
+    if (rootOf(copy) === copy) watch(copy);
+    created(copy, call);
+    eachBelow(copy, (node) => void (isElement(node) && /^(input|textarea)$/.test(tagOf(node)) && (node[VALUE] = node.value)));
+  },
+  reached: (root, { subject }) => reach(root, root.host ?? subject),
+  chosen: (button, call) => button.checked && changedField(button, "checked", call),
+  opened: (doc) => typeOf(doc) === DOCUMENT_NODE && listenTo(doc),
+  writing(markup, call) {
+    call.writesMarkup = true;
+    owe(call.subject, markup, call);
+    call.subject[MAY_HIDE_ROOTS] = true;
+  },
+  mayHideRoots: () => documents.forEach((doc) => (doc[MAY_HIDE_ROOTS] = true)),
+  styled: noteStyle,
+  code: (code, call) => reportCode(code, [call]),
+  address: (url, call) => report(["address", url], [call]),
+  listens(key, call) {
+    const listeners = (call.subject[LISTENERS] ??= new Map());
+    // Adding a listener again does nothing, so its first author stays.
+    if (listeners.has(key) && !/^(window)?on /.test(key)) return;
+    listeners.set(key, newWrite("listens", call, key.slice(key.indexOf(" ") + 1)));
+    call.used = true;
+    revision++;
+  },
+  stopsListening: (key, { subject }) => void (subject[LISTENERS]?.delete(key) && revision++),
+  delegate: (element) => void (delegate = element),
+  delegated: (type) => void delegates.set(delegate, (delegates.get(delegate) ?? new Set()).add(type)),
+};
+
+function serve() {
+  for (const name of Object.keys(HEARD).filter((name) => name in SAY)) {
+    listen(channel, SAY[name], (event) => {
+      const content = event.relatedTarget === undefined ? event.detail : event.relatedTarget;
+      if (HEARD[name](content, calls.at(-1)) === true) event.preventDefault();
+    });
+  }
+  listen(channel, SAY.join, ({ relatedTarget, detail }) => adopt(relatedTarget, detail));
+  globalThis.ledger = {
+    judge,
+    read(key, limits, sheets) {
+      for (const [href, text] of sheets) supplySheet(href, text);
+      return JSON.stringify(read(documents.get(key), limits));
+    },
+    document: (key) => documents.get(key),
+    element: (key, number) => documents.get(key)[NUMBERED].find((it) => it[NUMBER] === number && isConnected(it)),
+    identify: (node) => numberOf(isElement(node) ? node : speakerOf(parentOf(node))),
+    reach: (root) => reach(root),
+    quietFor: () => (performance.now() - lastChange) / 1000,
+    revision: () => revision,
+  };
+}
+
+if (host === window && !globalThis.ledger) serve();
+const key = crypto.getRandomValues(new Int32Array(1))[0];
+channel.dispatchEvent(new MouseEvent(SAY.join, { relatedTarget: document, detail: key }));
+console.trace("born", key, document.URL);

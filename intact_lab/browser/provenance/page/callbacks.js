@@ -1,0 +1,71 @@
+// Listeners, and functions that run after whoever arranged it has left the stack.
+
+const listenerIds = new WeakMap();
+let listenerCount = 0;
+
+function listenerId(listener) {
+  if (!lookUp(listenerIds, listener)) store(listenerIds, listener, ++listenerCount);
+  return lookUp(listenerIds, listener);
+}
+
+const ownWindow = window;
+const listenerTarget = (self) => (self === ownWindow || self == null ? ownWindow.document : asNode(self));
+
+function changeListeners(native, self, args, name, key) {
+  const target = listenerTarget(self);
+  if (!target) return apply(native, self, args);
+  return bracket(native, self, args, target, () => tellText(name, `${target === self ? "" : "window"}${key}`));
+}
+
+const listening = (name) => (native, self, args) => {
+  if (args.length < 2 || !isObject(args[1])) return apply(native, self, args);
+  const options = args.length > 2 ? args[2] : false;
+  const capture = !!(isObject(options) ? options.capture : options);
+  // Read once, so that the browser and the ledger agree on which listener is meant.
+  if (isObject(options)) args[2] = { __proto__: options, capture };
+  return changeListeners(native, self, args, name, `${listenerId(args[1])}${capture} ${textOf(args, 0)}`);
+};
+
+function wrapHandler(owner, property) {
+  const key = `on ${slice(property, 2)}`;
+  wrap(owner, property, "set", (native, self, args) =>
+    changeListeners(native, self, args, isObject(args[0]) ? SAY.listens : SAY.stopsListening, key),
+  );
+}
+
+/** Our own frames, and then the caller's. */
+const CALLER = 5;
+/** Well under the number of asynchronous steps that a trace holds, so that a loop is seen near its start. */
+const SAMPLE_EVERY = 8;
+const scheduled = { __proto__: null };
+
+function scheduling(depth, callbacks) {
+  return (native, self, args) => {
+    for (let i = 0; i < callbacks && i < args.length; i++) {
+      if (typeof args[i] === "function") args[i] = carrying(args[i], depth);
+    }
+    scheduled[carried] = (scheduled[carried] ?? 0) + 1;
+    if (scheduled[carried] % SAMPLE_EVERY === 0) tellNode(SAY.sample, null);
+    return apply(native, self, args);
+  };
+}
+
+function wrapCallbacks() {
+  wrap(EventTarget.prototype, "addEventListener", "value", listening(SAY.listens));
+  wrap(EventTarget.prototype, "removeEventListener", "value", listening(SAY.stopsListening));
+  const later = scheduling(Infinity, 1);
+  for (const name of ["requestAnimationFrame", "requestIdleCallback", "queueMicrotask"]) {
+    wrap(window, name, "value", later);
+  }
+  for (const name of ["setTimeout", "setInterval"]) {
+    wrap(window, name, "value", (native, self, args) => {
+      if (args.length === 0 || typeof args[0] === "function") return later(native, self, args);
+      const code = textOf(args, 0);
+      return bracket(native, self, args, null, () => tellText(SAY.code, code));
+    });
+  }
+  wrap(Promise.prototype, "then", "value", scheduling(CALLER, 2));
+  wrap(Function.prototype, "bind", "value", (native, self, args) =>
+    apply(native, typeof self === "function" ? carrying(self, CALLER) : self, args),
+  );
+}

@@ -1,0 +1,60 @@
+// A wrapper does not know what its call does. It brackets the call, and the ledger's observer sees the rest.
+
+/** Each view (`style`, `dataset`, `options`) that the page holds, and the real object behind it. */
+const behind = new WeakMap();
+const views = new WeakMap();
+const real = (value) => lookUp(behind, value) ?? value;
+
+/**
+ * Run `native` as one call on the node `subject`. `note(self, args, result)` tells the ledger what no
+ * observer can see. A call that had an effect is signed while its callers are still on the stack.
+ */
+function bracket(native, self, args, subject, note) {
+  if (!tellNode(SAY.enter, subject)) {
+    if (isClosed(host)) return apply(native, self, args);
+    // Only a full stack keeps the ledger from answering, and then the write must not happen unseen.
+    throw new RangeError("Maximum call stack size exceeded");
+  }
+  try {
+    for (let i = 0; i < args.length; i++) if (isNode(args[i])) tellNode(SAY.pass, args[i]);
+    const result = apply(native, self, args);
+    if (note) note(self, args, result);
+    return result;
+  } finally {
+    if (tellNode(SAY.leave, null)) tellText(SAY.sign, signature());
+  }
+}
+
+/** A proxy keeps the name, the length and the `[native code]` of the function that it stands for. */
+const around = (native, trap) => new Proxy(native, { __proto__: null, apply: trap });
+
+function wrap(owner, name, part, trap) {
+  const descriptor = getOwnPropertyDescriptor(owner, name);
+  if (!descriptor?.configurable) return;
+  descriptor[part] = around(descriptor[part], trap);
+  defineProperty(owner, name, descriptor);
+}
+
+const asNode = (self) => (isNode(self) ? self : null);
+
+const bracketing = (subjectOf, note) => (native, self, args) => {
+  self = real(self);
+  return bracket(native, self, args, subjectOf(self), note);
+};
+
+// Named and indexed setters have no function to wrap, so the page gets a proxy of the whole object.
+function viewOf(target, subjectOf, note) {
+  let view = lookUp(views, target);
+  if (view) return view;
+  const write = (operation, args) => bracket(operation, target, args, subjectOf(target), note);
+  view = new Proxy(target, {
+    __proto__: null,
+    get: (_, key) => get(target, key),
+    set: (_, key, value) => write((it) => set(target, key, it), [value]),
+    defineProperty: (_, key, descriptor) => write(() => defineProperty(target, key, descriptor), []),
+    deleteProperty: (_, key) => write(() => deleteProperty(target, key), []),
+  });
+  store(views, target, view);
+  store(behind, view, target);
+  return view;
+}

@@ -1,0 +1,76 @@
+// Who is running, as far as the page's own world can see. The browser's trace is the evidence; this adds
+// what a trace can lose: frames past the 200th, the maker of a bound function, and a timer's origin.
+
+const SEPARATOR = "\n";
+const formatter = { __proto__: null, value: (_, sites) => sites, writable: true, configurable: true };
+
+// Null when the page has locked `Error` so that a stack cannot be trusted.
+function callSites(limit) {
+  const theirLimit = getOwnPropertyDescriptor(Error, "stackTraceLimit");
+  const theirFormatter = getOwnPropertyDescriptor(Error, "prepareStackTrace");
+  if (!theirLimit || !hasOwn(theirLimit, "value") || !theirLimit.writable) return null;
+  if (!defineProperty(Error, "prepareStackTrace", formatter)) return null;
+  try {
+    Error.stackTraceLimit = limit;
+    const holder = { __proto__: null };
+    captureStackTrace(holder, callSites);
+    return typeof holder.stack === "object" ? holder.stack : null;
+  } finally {
+    Error.stackTraceLimit = theirLimit.value;
+    if (theirFormatter) defineProperty(Error, "prepareStackTrace", setPrototypeOf(theirFormatter, null));
+    else deleteProperty(Error, "prepareStackTrace");
+  }
+}
+
+// V8 freezes the methods of a call site, and `sourceURL` changes neither of these.
+const scriptKey = (site) => `${site.getScriptHash()} ${site.getFileName() ?? ""}${SEPARATOR}`;
+const OWN_KEY = scriptKey(callSites(1)[0]);
+
+/** The keys of the scripts that scheduled or bound whatever is running. */
+let carried = SEPARATOR;
+
+function withScripts(keys, sites) {
+  let previous = OWN_KEY;
+  for (let i = 0; i < sites.length; i++) {
+    const site = sites[i];
+    // A function that only awaits this one did not call it; built-ins have no line.
+    if (site.isAsync() || site.getLineNumber() === null) continue;
+    const key = scriptKey(site);
+    if (key !== previous && key !== OWN_KEY && !includes(keys, SEPARATOR + key)) keys += key;
+    previous = key;
+  }
+  return keys;
+}
+
+/** Three parts: where the stack starts, the scripts on it, and the carried ones. Empty if unreadable. */
+function signature() {
+  const sites = callSites(Infinity);
+  if (!sites) return "";
+  const start = sites[sites.length - 1].getPosition();
+  return `${start}${SEPARATOR}${withScripts(SEPARATOR, sites)}${carried}`;
+}
+
+/** `callback`, made to remember the scripts of the innermost `depth` frames. */
+function carrying(callback, depth) {
+  const sites = callSites(depth);
+  const keys = sites ? withScripts(carried, sites) : carried;
+  return new Proxy(callback, {
+    __proto__: null,
+    apply(target, self, args) {
+      const outer = carried;
+      carried = outer === SEPARATOR || outer === keys ? keys : merged(outer, keys);
+      try {
+        return apply(target, self, args);
+      } finally {
+        carried = outer;
+      }
+    },
+  });
+}
+
+function merged(keys, others) {
+  for (let start = 0, end; (end = indexOf(others, SEPARATOR, start + 1)) > 0; start = end) {
+    if (!includes(keys, slice(others, start, end + 1))) keys += slice(others, start + 1, end + 1);
+  }
+  return keys;
+}

@@ -1,0 +1,135 @@
+"""From the browser's stack traces to blame. Script ids cannot be forged; URLs in a trace can, so none is read."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+
+from intact_lab.browser.cdp import Json
+from intact_lab.browser.provenance.authorship import (
+    MAX_SCRIPTS,
+    PARSER,
+    UNKNOWN,
+    Blame,
+    Code,
+    Markup,
+)
+
+ASYNC_DEPTH = 40
+"""How many asynchronous steps a trace holds."""
+_SYNC_DEPTH = 200
+"""How many frames V8 keeps of one stack."""
+_LOOPING = 4
+"""Asynchronous steps after which a trace may be part of a loop that will outgrow its traces."""
+_CARRIED_WHOLE = frozenset({"setTimeout", "setInterval", "requestAnimationFrame", "requestIdleCallback"})
+
+_Step = tuple[tuple[str, int, int], ...]
+
+
+class Stacks:
+    """The scripts of one renderer since its last navigation."""
+
+    def __init__(self) -> None:
+        self.codes: dict[tuple[str, str, Markup, Code | None], Code] = {}
+        self._by_id: dict[str, Code] = {}
+        self._by_key: defaultdict[str, set[Code]] = defaultdict(set)
+        self._ours: set[str] = set()
+        self._loops: defaultdict[_Step, set[Code | None]] = defaultdict(set)
+
+    def ignore(self, script_id: str) -> None:
+        """Never blame this script: it is one of ours."""
+        self._ours.add(script_id)
+
+    def add(self, parsed: Json, markup: Markup) -> None:
+        if len(self._by_id) >= MAX_SCRIPTS:
+            return
+        url, digest = parsed.get("embedderName", ""), parsed["hash"]
+        # Only evaluated code answers for the frame that compiled it: a handler compiles when it is first used.
+        frames = parsed.get("stackTrace", {}).get("callFrames", ()) if not url else ()
+        creators = self._codes_of(frames)
+        key = (url, digest, markup, creators[0] if creators else None)
+        if key not in self.codes:
+            self.codes[key] = Code(
+                f"s{len(self.codes)}", url, digest, parsed["length"], markup, set(creators)
+            )
+        code = self._by_id[parsed["scriptId"]] = self.codes[key]
+        # As `page/stack.js` names it, which cannot see the hash of a script from another origin.
+        for name in (f"{digest} {url}", f" {url}"):
+            self._by_key[name].add(code)
+
+    def blame_batch(self, trace: Json) -> Blame:
+        """For changes that no wrapper saw, in a document that is being parsed."""
+        scripted = any(self._codes_of(step["callFrames"]) for step in _steps(trace.get("parent")))
+        return UNKNOWN if scripted else PARSER
+
+    def blame(self, trace: Json, signature: str = "") -> Blame:
+        """`signature` is that of `page/stack.js`."""
+        steps = list(_steps(trace))
+        stacks = [self._codes_of(step["callFrames"]) for step in steps]
+        ordered = [code for stack in stacks for code in stack]
+        everyone = set(ordered)
+        _, on_stack, carried = signature.split("\n\n") if signature.count("\n\n") == 2 else ("", "", "")
+        everyone |= self._named(carried, everyone)
+        if steps and len(steps[0]["callFrames"]) >= _SYNC_DEPTH:
+            everyone |= self._named(on_stack, everyone) if on_stack else {None}
+        for step in steps[1:]:
+            if len(step["callFrames"]) >= _SYNC_DEPTH and not (
+                carried and step["description"] in _CARRIED_WHOLE
+            ):
+                everyone.add(None)
+        self._follow_loops(steps[1:], everyone)
+        self._learn_evaluators(steps, stacks, everyone)
+        direct = (
+            ordered[0] if ordered else min(everyone, key=lambda code: code.id if code else "", default=None)
+        )
+        return Blame(direct, frozenset(everyone - {direct}))
+
+    def _codes_of(self, frames: list[Json]) -> list[Code | None]:
+        ids = dict.fromkeys(frame["scriptId"] for frame in frames)
+        return [self._by_id.get(id) for id in ids if id not in self._ours]
+
+    def _named(self, keys: str, seen: set[Code | None]) -> set[Code | None]:
+        named: set[Code | None] = set()
+        for key in filter(None, keys.split("\n")):
+            fitting = self._by_key.get(key, {None})
+            # Several scripts can share a key; the one that the trace shows is the one meant.
+            if seen.isdisjoint(fitting):
+                named.update(fitting)
+        return named
+
+    def _follow_loops(self, parents: list[Json], everyone: set[Code | None]) -> None:
+        """A trace that is cut short continues in the earlier traces that went through the same step."""
+        if len(parents) < _LOOPING:
+            return
+        places = [
+            tuple(
+                (frame["scriptId"], frame["lineNumber"], frame["columnNumber"])
+                for frame in step["callFrames"]
+            )
+            for step in parents
+        ]
+        if len(parents) >= ASYNC_DEPTH:
+            everyone |= self._loops.get(places[-1], {None})
+        if len(self._loops) < MAX_SCRIPTS:
+            for place in set(places):
+                self._loops[place] |= everyone
+
+    def _learn_evaluators(
+        self, steps: list[Json], stacks: list[list[Code | None]], everyone: set[Code | None]
+    ) -> None:
+        """The browser names only the frame that called `eval`; its callers show while the code first runs."""
+        for step, stack, parent in zip(steps, stacks, [*steps[1:], {}], strict=False):
+            for frame, below in itertools.zip_longest(step["callFrames"], step["callFrames"][1:]):
+                code = self._by_id.get(frame["scriptId"])
+                if not code or code.url or frame["functionName"] not in ("", "eval"):
+                    continue
+                evaluated = below and self._by_id.get(below["scriptId"]) in code.evaluated_by
+                if evaluated or (not below and parent.get("description") == "javascriptURL"):
+                    later = stacks[steps.index(step) + 1 :]
+                    code.evaluated_by.update(stack[stack.index(code) + 1 :], *later)
+                    code.evaluated_by.discard(code)
+
+
+def _steps(trace: Json | None) -> Iterator[Json]:
+    while trace:
+        yield trace
+        trace = trace.get("parent")
