@@ -1,9 +1,13 @@
 """A page as labelled elements: who wrote each one and what it can do. Pure: it needs no browser."""
 
 from intact_lab.gentree.affordance import affords, operations
+from intact_lab.gentree.channels import Channel
+from intact_lab.gentree.difference import Change, Diff
 from intact_lab.gentree.element import Element, Option
 from intact_lab.gentree.export import element_dict
 from intact_lab.gentree.foresight import Foresight
+from intact_lab.gentree.graph import Edge, EdgeKind, Explanation
+from intact_lab.gentree.redaction import redact
 from intact_lab.gentree.selectors import check_selector
 from intact_lab.gentree.sites import host_of, site_of
 from intact_lab.gentree.snapshot import Snapshot
@@ -14,8 +18,14 @@ from intact_lab.gentree.vocabulary import Category, Effect, Interaction, Operati
 
 __all__ = [
     "Category",
+    "Change",
+    "Channel",
+    "Diff",
+    "Edge",
+    "EdgeKind",
     "Effect",
     "Element",
+    "Explanation",
     "Foresight",
     "GenTree",
     "Interaction",
@@ -34,5 +44,6 @@ __all__ = [
     "element_dict",
     "host_of",
     "operations",
+    "redact",
     "site_of",
 ]

@@ -1,12 +1,19 @@
 """A tree as plain data, a DataFrame or GraphML."""
 
-from collections.abc import Sequence
-from typing import Any
+import io
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import asdict
 
 from intact_lab.gentree.element import Element
+from intact_lab.gentree.graph import Edge
 from intact_lab.gentree.snapshot import Snapshot
+from intact_lab.text import printable
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
 
 
 def element_dict(element: Element) -> dict[str, Any]:
@@ -44,3 +51,46 @@ def to_dict(snapshot: Snapshot, site: str | None, elements: Sequence[Element]) -
             for script in snapshot.scripts
         ],
     }
+
+
+def to_frame(elements: Sequence[Element]) -> "pandas.DataFrame":
+    """One row for each element. Unprintable characters are spelled out, since frames get printed."""
+    import pandas
+
+    rows = (
+        [printable(cell) if isinstance(cell, str) else cell for cell in element_dict(element).values()]
+        for element in elements
+    )
+    return pandas.DataFrame(rows, columns=Element.__struct_fields__)
+
+
+def to_graph(
+    vertices: Iterable[tuple[str, dict[str, object]]], edges: Iterable[Edge]
+) -> "networkx.MultiDiGraph[str]":
+    """A graph whose nodes and edges each have a `kind`."""
+    import networkx
+
+    graph: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
+    graph.add_nodes_from(vertices)
+    for edge in edges:
+        graph.add_edge(edge.source, edge.target, kind=edge.kind.value, detail=edge.detail)
+    return graph
+
+
+def to_graphml(vertices: Iterable[tuple[str, dict[str, object]]], edges: Iterable[Edge]) -> bytes:
+    """The graph as GraphML, with sets as words and with the characters that XML forbids spelled out."""
+    import networkx
+
+    graph = to_graph(((printable(vertex), _plain(data)) for vertex, data in vertices), ())
+    # networkx writes keys as edge ids, which GraphML wants unique in the whole graph.
+    for number, edge in enumerate(edges):
+        ends = printable(edge.source), printable(edge.target)
+        graph.add_edge(*ends, key=f"edge:{number}", kind=edge.kind.value, detail=printable(edge.detail))
+    file = io.BytesIO()
+    networkx.write_graphml(graph, file)
+    return file.getvalue()
+
+
+def _plain(data: dict[str, object]) -> dict[str, object]:
+    words = {name: " ".join(sorted(v)) if isinstance(v, tuple | frozenset) else v for name, v in data.items()}
+    return {name: printable(value) if isinstance(value, str) else value for name, value in words.items()}

@@ -1,17 +1,20 @@
 """The GenTree: a page's labelled elements and the questions that can be asked of them."""
 
 from collections.abc import Iterable, Iterator, Set
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
 from intact_lab import stored
 from intact_lab.errors import IntactError, SourceError
-from intact_lab.files import StrPath
-from intact_lab.gentree import export, foresight, selectors
+from intact_lab.files import StrPath, write_atomically
+from intact_lab.gentree import difference, export, foresight, redaction, selectors
 from intact_lab.gentree.attribution import authors_of, party_of
+from intact_lab.gentree.channels import Channel, channels
 from intact_lab.gentree.derivation import Derivation
 from intact_lab.gentree.element import Element
+from intact_lab.gentree.graph import Explanation, edges, vertices, why
 from intact_lab.gentree.markup import markup
 from intact_lab.gentree.outline import Outline
 from intact_lab.gentree.sites import site_of
@@ -20,6 +23,10 @@ from intact_lab.gentree.step import Step
 from intact_lab.gentree.taxonomy import Rule
 from intact_lab.gentree.vocabulary import Effect, Interaction, Party
 from intact_lab.text import printable
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
 
 FORMAT_VERSION = 1
 
@@ -164,6 +171,34 @@ class GenTree:
         """The taxonomy's rules that gave it, or denied it, each interaction and effect."""
         return self._derived.capabilities.rules[self._index(element)]
 
+    def channels(self, element: Element | str) -> dict[Channel, str]:
+        """What it says on each channel that it uses."""
+        return channels(self._derived, self._index(element))
+
+    def why(self, element: Element | str, author: str | None = None) -> Explanation:
+        """The path in `graph` from an untrusted author to the element; by default, from the least trusted."""
+        index = self._index(element)
+        blame = self._derived.attribution.total[index]
+        if author is not None and author not in blame:
+            raise IntactError(f'"{printable(author, 80)}" is not an author of this element.')
+        if not blame:
+            return Explanation()
+        return why(self._derived, index, author or (None if None in blame else authors_of(blame)[0]))
+
+    def diff(self, later: "GenTree") -> difference.Diff:
+        """What a later capture of the same page added, removed and changed."""
+        return difference.diff(self.elements, later.elements)
+
+    def redacted(self, secrets: Iterable[str]) -> "GenTree":
+        """This page with every echo of the secrets masked, and with no screenshot if there was one."""
+        pattern = redaction.secret_pattern(_several(secrets))
+        if pattern is None:
+            return self
+        snapshot = redaction.masked(self.snapshot, pattern)
+        tree = self if snapshot == self.snapshot else GenTree(snapshot, self.trust, self.distrust)
+        rest = redaction.without_split_echoes(tree._outline, tree.elements, pattern)
+        return tree if rest is None else GenTree(rest, self.trust, self.distrust)
+
     def relabel(self, trust: Iterable[str] = (), distrust: Iterable[str] = ()) -> "GenTree":
         """This page with more sites counted as its own, and more regions given an unknown author."""
         trust, distrust = {*self.trust, *_several(trust)}, {*self.distrust, *_several(distrust)}
@@ -185,6 +220,22 @@ class GenTree:
     def to_dict(self) -> dict[str, Any]:
         """The page as plain JSON data."""
         return export.to_dict(self.snapshot, self.site, self.elements)
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """One row for each element, with the keys of `to_dict` as columns."""
+        return export.to_frame(self.elements)
+
+    @cached_property
+    def graph(self) -> "networkx.MultiDiGraph[str]":
+        """Elements, frames, scripts and sites, with typed provenance edges. Built on first use."""
+        return export.to_graph(vertices(self._derived), edges(self._derived))
+
+    def to_graphml(self, path: StrPath | None = None) -> str:
+        """The graph as GraphML, which is also written to `path` if one is given."""
+        content = export.to_graphml(vertices(self._derived), edges(self._derived))
+        if path is not None:
+            write_atomically(path, content)
+        return content.decode()
 
     @property
     def saved(self) -> SavedTree:
