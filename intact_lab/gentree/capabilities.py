@@ -73,7 +73,7 @@ class Capabilities:
                 or context.control is not None
                 or node.writes
                 or node.style
-                or getattr(node, "delegated", ())
+                or node.delegated
                 or roles[index] in ROLES
                 or node.tag in ("label", "fieldset", "legend")
             ):
@@ -91,7 +91,7 @@ class Capabilities:
                 missing = (rule for token, rule in taxonomy.SANDBOX.items() if token not in tokens)
                 blockers = tuple((dict.fromkeys(missing, owner) | dict(blockers)).items())
         return _Context(
-            blockers=blockers, listeners=self._listening(root, getattr(frame, "no_listens", ()), {})
+            blockers=blockers, listeners=self._listening(root, frame.listens, {})
         )
 
     def _apply(self, index: int, node: Node, rules: list[Rule], context: _Context) -> _Context:
@@ -180,8 +180,8 @@ class Capabilities:
         """A framework aims clicks at it, or the pointer cursor begins with it."""
         nodes, parent = self._outline.nodes, self._outline.parents[index]
         node = nodes[index]
-        if getattr(node, "delegated", ()) and any(
-            EVENTS.get(event) is _CLICK for event in getattr(node, "delegated", ())
+        if node.delegated and any(
+            EVENTS.get(event) is _CLICK for event in node.delegated
         ):
             return True
         pointer = node.style.get("cursor") == "pointer" and node.tag not in ("html", "body")

@@ -88,7 +88,7 @@ class Routes:
                 if form is not None:
                     attribution.borrow(index, "form", attribution.steering(form))
             else:
-                form = outline.position.get(node.form) if getattr(node, "form", None) else around.get(index)
+                form = outline.position.get(node.form) if node.form else around.get(index)
             if form is not None and form in self.fields:
                 self.forms[index] = form
                 self.fields[form].append(index)

@@ -59,7 +59,7 @@ def texts(outline: Outline, attribution: Attribution, visibility: Visibility) ->
     result = [""] * len(nodes)
     for index in range(len(nodes) - 1, -1, -1):
         node = nodes[index]
-        if not (children[index] or node.texts or getattr(node, "generated", ())):
+        if not (children[index] or node.texts or any(node.generated)):
             continue
         text = gather(index, bool(total[index]))
         if children[index]:
