@@ -1,0 +1,118 @@
+"""The standard layout. It changes only the space between tokens, so meaning and comments stay."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from lark import Token
+
+from intact_lab.policy.diagnostics import Report
+from intact_lab.policy.source import normalised
+from intact_lab.policy.syntax import Statement, branches, parse, span, tokenise
+
+WIDTH = 100
+
+
+def format_source(text: str, name: str = "<policy>") -> str:
+    """`text` in the standard layout. Raises `PolicyError` if its syntax is wrong."""
+    source = normalised(text, name)
+    report, tokens = Report(name, source), tokenise(source)
+    statements = parse(tokens, report)
+    report.raise_any()
+    breaks: dict[int, int] = {}
+    for statement in statements:
+        breaks |= _breaks(statement)
+    apart = {id(s.tokens[0]) for pair in pairwise(statements) if _stand_apart(*pair) for s in pair[1:]}
+    return "".join(f"{line}\n" for line in _lines(tokens, breaks, apart))
+
+
+def one_line(tokens: Sequence[Token]) -> str:
+    return tokens[0] + "".join(_gap(left, right) + right for left, right in pairwise(tokens))
+
+
+def _gap(left: Token, right: Token) -> str:
+    return "" if left.type in ("LPAR", "LSQB") or right.type in ("RPAR", "RSQB", "COMMA") else " "
+
+
+def _stand_apart(first: Statement, second: Statement) -> bool:
+    return bool({first.tokens[0].type, second.tokens[0].type} & {"POLICY", "TEST"})
+
+
+def _breaks(statement: Statement) -> dict[int, int]:
+    """The indent of each token that starts a line, by the token's identity."""
+    tokens, tree = statement
+    assert tree is not None
+    indents = {0: 0}
+    if tree.data == "test":
+        cases = {id(case.children[0]) for case in branches(tree)}
+        indents |= {i: 2 for i, token in enumerate(tokens) if id(token) in cases or token.type == "EXPECT"}
+        indents[len(tokens) - 1] = 0
+    else:
+        own_line = ("UNLESS", "BECAUSE") if "when" in tokens else ("BECAUSE",)
+        indents |= {i: 2 for i, token in enumerate(tokens) if token.type in own_line}
+    breaks = {}
+    for start, end in pairwise([*sorted(indents), len(tokens)]):
+        breaks |= dict(_wrap(tokens[start:end], indents[start]))
+    return breaks
+
+
+def _wrap(tokens: list[Token], indent: int) -> Iterator[tuple[int, int]]:
+    """Break a long line at its loosest joints: clauses, then `or`, `and` and commas, outermost first."""
+    yield id(tokens[0]), indent
+    if indent + len(one_line(tokens)) <= WIDTH:
+        return
+    joints = list(_joints(tokens))
+    if not joints:
+        return
+    loosest = min(rank for rank, _ in joints)
+    starts = [0, *(index for rank, index in joints if rank == loosest), len(tokens)]
+    deeper = 2 if loosest[1] == 0 else max(indent + 2, 4) if loosest[1] < 3 else indent + 2
+    width = indent - 1
+    for start, end in pairwise(starts):
+        piece = tokens[start:end]
+        width += len(one_line(piece)) + 1
+        # The members of a list fill their lines; all else gets a line each.
+        if start and loosest[1] == 4 and width <= WIDTH:
+            continue
+        yield from _wrap(piece, deeper if start else indent)
+        width = (deeper if start else indent) + len(one_line(piece))
+
+
+def _joints(tokens: list[Token]) -> Iterator[tuple[tuple[int, int], int]]:
+    depth = lists = 0
+    for index, (previous, token) in enumerate(pairwise(tokens), start=1):
+        depth += (previous.type == "LPAR") - (previous.type == "RPAR")
+        lists += (previous.type == "LSQB") - (previous.type == "RSQB")
+        if token.type in ("OR", "AND"):
+            yield (min(depth, 8), 1 if token.type == "OR" else 2), index
+        elif previous.type == "COMMA" and token.type != "RSQB":
+            yield ((9, 4) if lists else (0, 3)), index
+        elif token.type in ("WHEN", "UNLESS") and len(one_line(tokens[:index])) > WIDTH // 4:
+            yield (0, 0), index
+
+
+def _lines(tokens: list[Token], breaks: dict[int, int], apart: set[int]) -> list[str]:
+    lines: list[str] = []
+    waiting: list[tuple[Token, bool]] = []
+    for previous, token in pairwise([None, *tokens]):
+        assert token is not None
+        skipped = span(token).line - span(previous).line if previous else 1
+        if token.type == "COMMENT" and previous and not skipped:
+            # The author's own gap stays, since it often lines up a column of comments.
+            lines[-1] += " " * max(span(token).column - span(previous).end_column, 2) + token.rstrip()
+        elif token.type == "COMMENT":
+            waiting.append((token, skipped > 1))
+        elif previous and previous.type != "COMMENT" and id(token) not in breaks:
+            lines[-1] += _gap(previous, token) + token
+        else:
+            indent = breaks.get(id(token), 4)
+            opens = indent == 0 and token.type != "RBRACE"
+            block = [*waiting, (token, skipped > 1)]
+            if id(token) in apart and not any(blank for _, blank in block):
+                block[0] = block[0][0], True
+            for each, blank in block:
+                margin = 2 if token.type == "RBRACE" and each is not token else indent
+                lines += [""] * (blank and opens and bool(lines)) + [" " * margin + each.rstrip()]
+            waiting = []
+    for comment, blank in waiting:
+        lines += [""] * (blank and bool(lines)) + [comment.rstrip()]
+    return lines

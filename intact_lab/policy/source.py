@@ -1,0 +1,32 @@
+"""The text of a policy, and the limits on it."""
+
+from intact_lab.bundled import POLICIES
+from intact_lab.errors import LimitError, SourceError
+from intact_lab.files import StrPath, read_bytes
+
+MAX_BYTES = 2**20
+MAX_DEPTH = 64
+"""Each `and`, `or`, `not`, pair of parentheses and use of a name is a level."""
+MAX_SIZE = 250_000
+"""Conditions and values in one file, with each use of a name written out."""
+
+
+def locate(path: StrPath) -> StrPath:
+    """The library's policy for a bare name such as `"read-only"`; otherwise the path itself."""
+    return next((bundled for bundled in POLICIES.glob("*.intact") if bundled.stem == path), path)
+
+
+def read_source(path: StrPath) -> str:
+    """A policy file's text."""
+    try:
+        return read_bytes(path, limit=MAX_BYTES).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise SourceError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8.") from error
+
+
+def normalised(text: str, file: str) -> str:
+    """`text` with no byte order mark and one kind of line ending."""
+    if len(text) > MAX_BYTES:
+        raise LimitError(f"{file} is larger than the limit of {MAX_BYTES >> 20} MiB for a policy.")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
