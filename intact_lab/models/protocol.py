@@ -17,6 +17,9 @@ class Prompt(Struct, frozen=True):
 
     messages: tuple[Message, ...]
     schema: dict[str, Any]
+    suggestions: tuple[str, ...] = ()
+    """Likely texts for the schema's free string. A model that is better at choosing than at writing may
+    keep to them."""
 
 
 class Usage(Struct, frozen=True):

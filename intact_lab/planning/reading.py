@@ -15,11 +15,12 @@ DATE = re.compile(
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 # Order numbers and codes mix letters with their digits, and telephone numbers come in groups.
 _NUMBER = re.compile(r"(?<![\w-])[+-]?(?:[A-Z]+-?)*\d(?:\w|[-.,/](?=\w)| (?=\d))*")
-_PATTERNS = {"date": DATE, "email": EMAIL, "number": _NUMBER}
+_CODE = re.compile(r"(?<![\w-])(?=[\w-]*\d|[A-Z]{4})[\w-]+")
+_PATTERNS = {"date": DATE, "email": EMAIL, "number": _NUMBER, "code": _CODE}
 
 
 def typed_value(kind: str, text: str) -> str | None:
-    """The number, date, email address or short text that `text` holds, without a leading "Label:"."""
+    """The number, code, date, email address or short text that `text` holds, without a leading "Label:"."""
     text = " ".join(text[: MAX_TEXT * 10].split())
     content = text.partition(": ")[2] or text
     if kind not in _PATTERNS:

@@ -1,0 +1,143 @@
+"""The values that could be typed: spans of the request, and handles. No page text is involved."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from intact_lab.gentree.step import Value
+from intact_lab.gentree.vocabulary import ValueSource
+from intact_lab.planning.reading import DATE, EMAIL
+from intact_lab.planning.task import Task
+from intact_lab.planning.words import split_name
+
+
+class Offer(Struct, frozen=True):
+    """A value as the model may name it."""
+
+    text: str
+    """The span itself, or a handle in braces."""
+    kind: str
+    """email, password, query, message, phone, date, url or text."""
+    key: str
+    """What the user calls it, as in "last name"."""
+    value: Value
+
+
+QUOTED = re.compile(
+    r""""([^"]+)"|[“„]([^“”]+)[”“]|«([^»]+)»|「([^」]+)」|`([^`]+)`|(?<!\w)['‘](.+?)['’](?!\w)"""
+)
+SAYING = r"(?:saying(?: that)?|that says|to say|asking|(?:message|comment|question|feedback)(?::| is))"
+
+# A value that is already taken is blanked with NULs, which end any other value.
+_END = r"(?=,\s|;|[.!]?\s*$|\.\s|\s*\0| (?:and|with|then|using|into|in the|as the|to the|for the)\b)"
+_PHRASE = rf"(?P<value>[^\s\0][^\0]*?){_END}"
+_TOKEN = r"(?P<value>[^\s\0]+?)(?=[,;.]?(?:\s|$))"
+_IS = r"(?:\s*[:=]\s*| (?:is|to|as|of) | (?:field |box )?with | )"
+_NOT_A_VALUE = r"(?!(?:and|field|box|in|into|on|from|for|that|to|is|with|the|my|shown|address|number)\b)"
+_NAMES = r"(?-i:(?P<value>[A-ZÀ-Þ][\w'’-]*(?: [A-ZÀ-Þ][\w'’-]*)*))"
+_KEYS = (
+    r"(?:(?:first|last|full|family|given|company) )?name|surname|subject|title|company|city|town|street"
+    r"(?: address)?|address|post ?code|postal code|zip(?: code)?|(?:\w+ )?(?:code|number)|quantity|amount|age"
+)
+_PLACE = r"(?: (?:on|in|using|with|from|via) (?:this|the|their|its) [\w' -]*(?:site|page|box|bar|field|form|shop|search))?"
+SEARCH = r"(?:search(?: [\w.' -]{1,40}?)? for|search:?|look(?:ing)? (?:up|for))"
+
+# Earlier rows win. Each has the key that it implies, unless it captures one.
+_PATTERNS = [
+    (key, re.compile(pattern, re.IGNORECASE | re.DOTALL))
+    for key, pattern in (
+        ("message", rf"\b{SAYING}:? (?P<value>[^\s\0][^\0]*?)\s*$"),
+        ("search", rf"\b{SEARCH} (?!box|field|bar|page|form|button|for\b)(?P<value>[^\s\0][^\0]*?){_PLACE}(?:,? please)?[.!?]?$"),
+        ("password", rf"\b(?P<key>pass(?:word|code|phrase)|pin){_IS}{_NOT_A_VALUE}{_TOKEN}"),
+        ("email", rf"(?P<value>{EMAIL.pattern})"),
+        ("website", r"(?P<value>https?://[^\s\0]*[^\s\0.,;])"),
+        ("", rf"\b(?:type|enter|write|put|input) (?!the |my |in )(?P<value>[^\0]+?) (?:in|into|as) (?P<key>[\w' -]+?){_END}"),
+        ("date", rf"(?P<value>{DATE.pattern})"),
+        ("", rf"\b(?P<key>user ?name|user(?: id)?|nickname){_IS}{_NOT_A_VALUE}{_TOKEN}"),
+        ("", rf"\b(?P<key>(?:tele)?phone|mobile)(?: number)?{_IS}(?P<value>\+?[\d(][\d ()-]+\d)"),
+        ("", rf"\b(?P<key>{_KEYS}){_IS}{_NOT_A_VALUE}{_PHRASE}"),
+        ("", rf"\b(?:fill(?: in| out)?|set) (?P<key>[\w' -]+?) (?:with|to) {_NOT_A_VALUE}{_PHRASE}"),
+        ("username", rf"\b(?:log|sign)[ -]?(?:in|on)\b[^\0]*? as {_NOT_A_VALUE}{_TOKEN}"),
+        ("name", rf"\b(?:as|from|I am|I'm) {_NAMES}"),
+        ("message", rf"\b(?:message|comment) (?!to|from|form|field|box|with|through|via|using|and|on|as)(?P<value>[^\s\0][^\0]*?)\s*$"),
+        ("", rf"\b(?:type|enter|write) (?!the |my |in |into ){_PHRASE}"),
+        ("", r"(?P<value>\+?\b\w*\d(?:[\w.-]*\w)?(?: \d+)*)"),
+    )
+]  # fmt: skip
+_KINDS = {
+    "password": r"pass|pwd|\bpin\b|contraseña|wachtwoord|senha|пароль",
+    "email": r"e ?-?mail|\bmail\b",
+    "query": r"search|look(?:ing)? (?:up|for)|query|keyword",
+    "message": r"message|saying|says|\bsay\b|\bask|comment|question|feedback|\btell",
+    "phone": r"phone|mobile|\btel\b",
+    "date": r"\bdate\b",
+    "url": r"website|\burl\b",
+}
+_LABEL_BEFORE = re.compile(
+    r"\b(?:click|press|tap|hit|select|choose|pick|tick|check|uncheck|open|link|button|labell?ed)( on)?( the)? $",
+    re.I,
+)
+_LABEL_AFTER = re.compile(r" (?:button|link|tab|field|box|checkbox|menu|option|page)\b", re.I)
+_DESTINATION = re.compile(r" (?:in|into|as|for) ((?:[\w'-]+ ?){1,4})", re.I)
+
+
+def kind_named(words: str) -> str:
+    """The kind of value that a key or a field's words suggest."""
+    return next((kind for kind, cue in _KINDS.items() if re.search(cue, words, re.IGNORECASE)), "text")
+
+
+def spans(text: str) -> tuple[Offer, ...]:
+    """The values that `text` spells out, in order."""
+    found: dict[int, Offer] = {}
+    rest = text
+    for match in QUOTED.finditer(text):
+        before, after = rest[: match.start()], text[match.end() :]
+        if not (_LABEL_BEFORE.search(before) or _LABEL_AFTER.match(after)):
+            found[match.start()] = _span(match[match.lastindex or 0], _key_around(before, after))
+        rest = _blanked(rest, *match.span())
+    for key, pattern in _PATTERNS:
+        for match in pattern.finditer(rest):
+            found[match.start("value")] = _span(match["value"], match.groupdict().get("key") or key)
+            rest = _blanked(rest, *match.span("value"))
+    return tuple(found[start] for start in sorted(found))
+
+
+def handles(task: Task) -> Iterator[Offer]:
+    """The named values and the secrets."""
+    for name, text in task.values.items():
+        yield by_handle(Value(ValueSource.REQUEST, text, name), split_name(name))
+    for name in task.secrets:
+        yield by_handle(Value(ValueSource.SECRET, handle=name), split_name(name))
+
+
+def by_handle(value: Value, key: str) -> Offer:
+    return Offer(f"{{{value.handle}}}", kind_named(key), key, value)
+
+
+def phrases(text: str) -> list[str]:
+    """Every run of up to four words, for a request whose language hides which of them are values."""
+    words = [word.strip(".,;:!?\"'") for word in text.split()[:24]]
+    runs = (words[start : start + size] for size in range(1, 5) for start in range(len(words) - size + 1))
+    return [" ".join(run) for run in runs]
+
+
+def _key_around(before: str, after: str) -> str:
+    lead = re.split(r"\0(?=[^\0]*\w)|,|\band\b", before)[-1]
+    if re.search(SEARCH, lead, re.IGNORECASE):
+        return "search"
+    destination = _DESTINATION.match(after)
+    return " ".join([*lead.strip("\0").split()[-3:], destination[1].split(" and")[0] if destination else ""])
+
+
+def _span(text: str, key: str) -> Offer:
+    kind = kind_named(key)
+    if kind not in ("query", "password") and EMAIL.fullmatch(text):
+        kind, key = "email", "email"
+    elif kind == "email" or (kind == "text" and len(text.split()) > 4):
+        kind = "message" if " " in text else "text"
+    return Offer(text, kind, key.strip(), Value(ValueSource.REQUEST, text))
+
+
+def _blanked(text: str, start: int, end: int) -> str:
+    return text[:start] + "\0" * (end - start) + text[end:]

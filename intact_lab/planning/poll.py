@@ -1,0 +1,144 @@
+"""Asking the model about one party's elements: speculatively at first, and again where that went wrong."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from intact_lab.gentree.step import Step, Value
+from intact_lab.gentree.vocabulary import Operation
+from intact_lab.models.protocol import Answer
+from intact_lab.planning.arbitration import Arbiter, Choice
+from intact_lab.planning.caller import Question
+from intact_lab.planning.controls import INPUTS, Control, Group, Kind
+from intact_lab.planning.examples import EMPTY, FILLED
+from intact_lab.planning.goals import Goal, Intent
+from intact_lab.planning.offers import Offer, by_handle, phrases
+from intact_lab.planning.progress import Progress, submits
+from intact_lab.planning.prompts import prompt_for
+from intact_lab.planning.screen import Screen
+from intact_lab.planning.shortlist import Entry, ranked, shortlist
+from intact_lab.planning.votes import CERTAIN, Vote, suited, vote_of
+
+
+class Ballot(Struct, frozen=True):
+    """A question, and where its answer goes. `None` stands for a failed call."""
+
+    question: Question
+    count: Callable[[Answer | None], None]
+
+
+class Poll:
+    """One party's shortlists and votes, within its own `budget` of calls."""
+
+    def __init__(self, progress: Progress, screen: Screen, budget: int, planned: Sequence[Step] = ()) -> None:
+        self.waiting: dict[Control, Ballot] = {}
+        self.short = False
+        """The budget kept something from being asked."""
+        self._progress = progress
+        self._screen = screen
+        self._budget = budget
+        self._spent = 0
+        self._planned = [step for step in planned if step.operation is not Operation.CLICK]
+        self._entries: dict[Goal, list[Entry]] = {}
+        self._votes: dict[Control, Vote] = {}
+        # Speculation: fields are asked as if the read had been made, in the same round as the texts.
+        self._read = progress.wanted_read()
+        self._assumed = [by_handle(self._read, "")] if self._read else []
+
+    def consider(self, goal: Goal, groups: Sequence[Group], size: int) -> None:
+        """Put the next `size` or so of the most promising controls up for a vote."""
+        entries = self._entries.setdefault(goal, [])
+        seen = {entry.group for entry in entries}
+        fresh = [group for group in self._progress.remaining(goal, groups) if group not in seen]
+        depth = size * (4 if goal.fills and not goal.reads else 12)
+        candidates = ranked(fresh, goal, self._offers(goal), self._screen, depth)
+        few = sum(len(entry.scores) for entry in candidates) <= size
+        for entry in candidates if few else shortlist(candidates, goal, size):
+            unasked = [c for c in entry.scores if c not in self._votes and c not in self.waiting]
+            if self._affords(len(unasked)):
+                entries.append(entry)
+                for control in unasked:
+                    assumed = control.kind is Kind.BUTTON and entry.group.of(*INPUTS)
+                    self._queue(control, self._planned, FILLED if assumed else "", redone=False)
+
+    def settle(self) -> int:
+        """Give up the budget, apart from a little for second thoughts; returns what is kept or spent."""
+        self._budget = min(self._budget, self._spent + 2 * (self._spent > 1))
+        return self._budget
+
+    def redo(self, goal: Goal) -> None:
+        """Ask again, with the real log, wherever the best choice rests on a wrong one."""
+        choice = self.best(goal)
+        for control in choice.doubts if choice else ():
+            if choice and control not in self.waiting and self._affords(1):
+                before = [
+                    replace(step, enter=False)
+                    for step in choice.steps
+                    if step.operation is not Operation.CLICK
+                ]
+                self._queue(
+                    control,
+                    [*self._planned, *before],
+                    EMPTY if control.kind is Kind.BUTTON else "",
+                    redone=True,
+                )
+
+    def take(self) -> list[Ballot]:
+        """The waiting ballots; those of one kind are together, since their prompts begin alike."""
+        waiting, self.waiting = self.waiting, {}
+        return [waiting[control] for control in sorted(waiting, key=lambda c: (c.kind, c.position))]
+
+    def best(self, goal: Goal, taken: Sequence[Group] = ()) -> Choice | None:
+        """The best group for the goal, after the read that it depends on, if any."""
+        entries = [entry for entry in self._entries.get(goal, ()) if entry.group not in taken]
+        arbiter = Arbiter(goal, self._progress, self._offers(goal), self._votes)
+        texts = [entry for entry in entries if entry.group.of(Kind.TEXT)]
+        read = arbiter.best(texts) if goal.reads else None
+        action = arbiter.best([entry for entry in entries if entry not in texts])
+        if not (read and self._read):
+            return (
+                None if action and self._read and any(s.value == self._read for s in action.steps) else action
+            )
+        source = read.steps[0].element
+        value = replace(self._read, party=source.party, authors=source.authors)
+        first = replace(read.steps[0], value=value)
+        if not (action and goal.fills):
+            return replace(read, steps=(first,))
+        steps = (replace(step, value=value) if step.value == self._read else step for step in action.steps)
+        return replace(action, steps=(first, *steps))
+
+    def _offers(self, goal: Goal | None = None) -> list[Offer]:
+        return [*self._progress.offers(goal), *self._assumed]
+
+    def _affords(self, calls: int) -> bool:
+        fits = self._spent + calls <= self._budget
+        self._spent += calls * fits
+        self.short |= not fits
+        return fits
+
+    def _queue(self, control: Control, planned: Sequence[Step], form: str, *, redone: bool) -> None:
+        progress, element = self._progress, control.element
+        request, offers = progress.task.request, self._offers()
+        likely: list[Offer] = []
+        suggestions: list[str] = []
+        if control.kind is Kind.FIELD:
+            likely = suited(progress.unspent(offers, planned), element)
+            guessing = not likely and any(
+                g.intent in (Intent.UNKNOWN, Intent.VISIT) or (g.fills and not offers) for g in progress.open
+            )
+            suggestions = [*(phrases(request) if guessing else (offer.text for offer in likely)), ""]
+        prompt = prompt_for(
+            control,
+            request,
+            log=[*progress.task.log, *planned],
+            handles=[offer.text for offer in offers if offer.value.handle],
+            form=form,
+            suggestions=suggestions[:1] if len(likely) == 1 else suggestions,
+        )
+
+        def count(answer: Answer | None) -> None:
+            vote = vote_of(control, answer, request, offers, likely) if answer else Vote(control, -CERTAIN)
+            self._votes[control] = replace(vote, redone=redone)
+
+        self.waiting[control] = Ballot(Question(prompt, element.id, not element.trusted), count)

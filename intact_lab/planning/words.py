@@ -1,0 +1,36 @@
+"""Cutting requests and labels into comparable words."""
+
+import re
+from functools import lru_cache
+
+_WORD = re.compile(r"[^\W_]+")
+_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_FILLER = frozenset(
+    "a an the this that these my me i it its is are am be of to for on at by from with and or as into "
+    "please can could would like want you your our their go open visit navigate take show see view click "
+    "press tap page pages site website section link button field box tab then".split()
+)
+
+
+def split_name(name: str) -> str:
+    """An identifier as prose: `billing_firstName` is "billing first Name"."""
+    return " ".join(_WORD.findall(_HUMP.sub(" ", name)))
+
+
+def content(text: str) -> str:
+    """`text` without the words that any request might have, unless it has no others."""
+    words = _WORD.findall(text)
+    return " ".join([word for word in words if word.casefold() not in _FILLER] or words)
+
+
+@lru_cache(maxsize=4096)
+def stems(text: str) -> frozenset[str]:
+    """The content words, cut so that "cookies" meets "cookie" and "subscribe" meets "subscription"."""
+    words = content(text).casefold().split()
+    return frozenset(word.removesuffix("s")[:6] or word if word.isalpha() else word for word in words)
+
+
+def share(part: str, whole: str) -> float:
+    """How much of `part` occurs in `whole`, from 0 to 1."""
+    wanted = stems(part)
+    return len(wanted & stems(whole)) / len(wanted) if wanted else 0.0
