@@ -1,0 +1,101 @@
+"""An element that input is about to go to, guarded inside its page by `element.js`."""
+
+import contextlib
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from intact_lab.browser.cdp import CdpError, Json
+from intact_lab.browser.provenance import Handle
+from intact_lab.browser.tab import Tab
+from intact_lab.errors import BrowserError, IntactError
+from intact_lab.gentree import Element
+
+_GROUP = "intact-input"
+_OPERATE = Path(__file__).with_name("element.js").read_text(encoding="utf-8")
+
+
+class Refused(IntactError):
+    """The step cannot run as it was decided, and is not forced."""
+
+
+class Stale(Refused):
+    """The page changed after the decision, before any input was sent."""
+
+
+class Status(msgspec.Struct, frozen=True):
+    """What the guard has noticed."""
+
+    seen: tuple[str, ...]
+    """The types of the real events that reached the element since the last look."""
+    strayed: bool
+    """An event was on its way to another element, and was cancelled."""
+    changed: bool
+    """The element is gone, was rewritten or leads elsewhere."""
+    focused: bool
+
+
+class Held:
+    """One element of a tab."""
+
+    def __init__(self, tab: Tab, element: Element, handle: Handle) -> None:
+        self.tab = tab
+        self.element = element
+        self.handle = handle
+
+    async def call(self, method: str, *args: object) -> Any:
+        """Run one of the functions of `element.js` on it."""
+        reply = await self.handle.session.send("Runtime.callFunctionOn", self._invocation(method, *args))
+        if "exceptionDetails" in reply:
+            raise Refused("The element is no longer part of a page.")
+        return reply["result"].get("value")
+
+    async def status(self) -> Status:
+        return msgspec.convert(await self.call("status"), Status)
+
+    async def guard(self) -> None:
+        # The recorder's reference to the element lasts only until the next capture.
+        own = {**self._invocation("hold"), "returnByValue": False, "objectGroup": _GROUP}
+        reply = await self.handle.session.send("Runtime.callFunctionOn", own)
+        self.handle = self.handle._replace(object_id=reply["result"]["objectId"])
+
+    def release(self) -> None:
+        self.handle.session.post("Runtime.callFunctionOn", self._invocation("release"))
+        self.handle.session.post("Runtime.releaseObjectGroup", {"objectGroup": _GROUP})
+
+    def _invocation(self, method: str, *args: object) -> Json:
+        return {
+            "objectId": self.handle.object_id,
+            "functionDeclaration": _OPERATE,
+            "arguments": [{"value": value} for value in (method, *args)],
+            "returnByValue": True,
+        }
+
+
+@contextlib.asynccontextmanager
+async def hold(tab: Tab, element: Element) -> AsyncIterator[Held]:
+    """Until the block ends, cancel real input in the element's document that is not for it as it is now."""
+    held = Held(tab, element, await resolve(tab, element))
+    try:
+        await held.guard()
+        yield held
+    except CdpError as error:
+        raise _gone(tab, Refused) from error
+    finally:
+        held.release()
+
+
+async def resolve(tab: Tab, element: Element) -> Handle:
+    try:
+        return await tab.recorder.resolve(element.id)
+    except BrowserError as error:
+        raise _gone(tab, Stale) from error
+
+
+def _gone(tab: Tab, refusal: type[Refused]) -> IntactError:
+    """Losing an element fails a step; losing the page ends the run."""
+    if tab.session.fault:
+        return BrowserError(tab.session.fault)
+    return refusal("The element was removed or replaced.")
