@@ -121,10 +121,9 @@ class Attribution:
 
     def borrow(self, index: int, what: str, evidence: Evidence) -> None:
         """Taint an element because `what` it means, such as its name, comes from untrusted elements."""
-        for author, source in evidence.items():
-            if author not in self.total[index]:
-                self.total[index] |= {author}
-                self.borrowed.setdefault(index, {})[author] = (what, source)
+        if evidence and (new := evidence.keys() - self.total[index]):
+            self.total[index] |= new
+            self.borrowed.setdefault(index, {}).update({author: (what, evidence[author]) for author in new})
 
 
 def _steers(write: Write) -> bool:

@@ -12,7 +12,7 @@ from intact_lab.gentree.names import Names
 from intact_lab.gentree.outline import Outline
 from intact_lab.gentree.routes import Routes
 from intact_lab.gentree.sites import origin_of, site_of
-from intact_lab.gentree.taxonomy import Rule, labels
+from intact_lab.gentree.taxonomy import ELEMENTS, Rule, labels
 from intact_lab.gentree.visibility import Visibility
 from intact_lab.gentree.vocabulary import Interaction, Party
 
@@ -50,7 +50,7 @@ class Derivation:
             control = self.names.controls.get(label)
             interactions, effects = labels(() if control is None else rules[control])
             if control is None or not interactions:
-                rules[label] = tuple(rule for rule in rules[label] if rule is not taxonomy.LABEL)
+                rules[label] = tuple(rule for rule in rules[label] if rule is not ELEMENTS["label"])
                 if control is not None:
                     self.attribution.borrow(
                         label, "labels", dict.fromkeys(self.attribution.total[control], control)
@@ -147,4 +147,4 @@ def _verdict(blame: Blame) -> tuple[Party, tuple[str, ...]]:
 
 @lru_cache(maxsize=256)
 def _forwarded(gives: tuple[taxonomy.Label, ...]) -> Rule:
-    return Rule(taxonomy.LABEL.name, taxonomy.LABEL.applies_to, gives)
+    return Rule("label's control", "what a click on the control does", gives)

@@ -116,3 +116,8 @@ def role_of(node: Node, kind: str) -> str:
     if kind == "select" and "multiple" in node.attributes:
         return "listbox"
     return IMPLICIT_ROLES.get(kind, "")
+
+
+def stands_apart(node: Node) -> bool:
+    """Whether its text is kept from running on into its neighbours'."""
+    return node.tag in BLOCKS or node.style.get("display", "inline") not in ("inline", "contents", "none")

@@ -4,21 +4,24 @@ from collections.abc import Iterable, Set
 
 from intact_lab.gentree.attribution import Attribution, Author, Evidence
 from intact_lab.gentree.element import Option
-from intact_lab.gentree.kinds import BLOCKS, FIELDS, NAMED_BY_CONTENT, SILENT
+from intact_lab.gentree.kinds import FIELDS, NAMED_BY_CONTENT, SILENT, stands_apart
 from intact_lab.gentree.outline import Outline
 from intact_lab.gentree.snapshot import Node
 from intact_lab.gentree.visibility import Visibility
 
 NAME_LIMIT = 500
 _MAX_REFERENCES = 32
+_MAX_SUGGESTIONS = 100
 
 _LABELABLE = frozenset({*FIELDS, "meter", "output", "progress"})
 _CAPTIONS = {"fieldset": "legend", "table": "caption", "figure": "figcaption", "svg": "title"}
 _DEFAULT_NAMES = {"input:submit": "Submit", "input:reset": "Reset", "input:button": "", "input:image": ""}
 _NAMING = frozenset({"aria-labelledby", "aria-label", "alt", "title", "placeholder", "label"})
 
+# An icon's `title` speaks for it. A field inside a label is what the label names.
+_UNSPOKEN = SILENT - {"title"} | {"input"}
+
 _Phrase = tuple[str, Evidence]
-_NOTHING: _Phrase = ("", {})
 
 
 class Names:
@@ -120,42 +123,46 @@ class Names:
 
     def _speak(self, top: int) -> _Phrase:
         """What an element's content says to a screen reader, and the untrusted descendants behind that."""
-        spoken, outline = self._spoken, self._outline
+        spoken, shown_content = self._spoken, self._outline.shown_content
         if top not in spoken:
-            order = [top]
-            for index in order:
-                order += (child for child in outline.children[index] if child not in spoken)
-            for index in reversed(order):
-                spoken[index] = self._join(index)
+            order = [(top, shown_content(top))]
+            for _, content in order:
+                for item in content:
+                    if not isinstance(item, str) and item not in spoken:
+                        order.append((item, shown_content(item)))
+            for index, content in reversed(order):
+                spoken[index] = self._join(index, content)
         return spoken[top]
 
-    def _join(self, index: int) -> _Phrase:
-        nodes, attribution, rendered = self._outline.nodes, self._attribution, self._rendered
+    def _join(self, index: int, content: list[str | int]) -> _Phrase:
+        outline, attribution, rendered = self._outline, self._attribution, self._rendered
         pieces = []
         evidence: dict[Author, int] = {}
-        for item in self._outline.content(index):
+        is_slot = index in outline.slotted
+        for item in content:
             if isinstance(item, str):
                 pieces.append(item)
+                if is_slot and item.strip():
+                    evidence |= attribution.evidence(outline.position[outline.nodes[index].shadow_host or ""])
                 continue
-            child = nodes[item]
-            if child.tag in SILENT and not (child.tag == "title" and nodes[index].tag != "head"):
+            child = outline.nodes[item]
+            if child.tag in _UNSPOKEN:
                 continue
             phrase, below = self._spoken[item]
             phrase = _spoken_as(child, phrase)
             evidence |= below
-            if attribution.own[item] and child.tag not in FIELDS[1:]:
-                # One that the site made may have said something before it was changed.
-                if phrase.strip() or not attribution.makers(item):
-                    evidence |= attribution.evidence(item)
-                else:
+            if attribution.own[item]:
+                # An empty one matters if it displaces a slot's default, or if the site made it and it was emptied.
+                if not (phrase.strip() or is_slot) and attribution.makers(item):
                     continue
+                evidence |= attribution.evidence(item)
             audible = rendered[item] or not rendered[index] or child.tag == "title"
             if audible and child.attributes.get("aria-hidden") != "true":
-                pieces.append(f" {phrase} " if child.tag in BLOCKS or "display" in child.style else phrase)
+                pieces.append(f" {phrase} " if stands_apart(child) else phrase)
         text = "".join(pieces)
         if len(text) > NAME_LIMIT:
             text = f" {' '.join(text.split())[:NAME_LIMIT]} "
-        return (text, evidence) if text or evidence else _NOTHING
+        return text, evidence
 
     def options(self) -> dict[int, tuple[Option, ...]]:
         """The enabled choices of every select, and the suggestions of every input with a `list`."""
@@ -165,7 +172,8 @@ class Names:
             for source in [index] if node.tag == "select" else self.references(node, "list"):
                 if source not in self._lists:
                     self._lists[source] = self._choices(source)
-                found[index], evidence = self._lists[source]
+                options, evidence = self._lists[source]
+                found[index] = options if source == index else options[:_MAX_SUGGESTIONS]
                 self._attribution.borrow(index, "options", evidence)
         return found
 
@@ -197,7 +205,7 @@ class Names:
 def _spoken_as(node: Node, content: str) -> str:
     """What an element contributes to the name of another."""
     attributes = node.attributes
-    if attributes and node.tag not in FIELDS[1:]:
+    if attributes:
         if stated := attributes.get("aria-label") or attributes.get("alt"):
             return f" {stated[:NAME_LIMIT]} "
         if "title" in attributes and not content.strip():

@@ -1,12 +1,17 @@
 """A snapshot's nodes by position, checked once so that every later pass may rely on their shape."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
+from operator import itemgetter
 
 from intact_lab.errors import LimitError, SourceError
 from intact_lab.gentree.snapshot import Node, Snapshot
 
 MAX_ELEMENTS = 500_000
+
+_NOTHING_GENERATED = ("", "")
+_ICON_GLYPHS = re.compile(r"[\ue000-\uf8ff\U000f0000-\U0010ffff]")
 
 
 class Outline:
@@ -27,6 +32,10 @@ class Outline:
         self.roots: list[int] = []
         """The root element of each document, outer documents first."""
         self._link()
+        self.slotted: dict[int, list[int]] = {}
+        """For each slot that shows some of its host's content, the host's children among that."""
+        self.shown_in = self._assign_slots()
+        """Like `parents`, but a slotted element is in its slot."""
 
     def _link(self) -> None:
         nodes, position, parents, children = self.nodes, self.position, self.parents, self.children
@@ -44,6 +53,23 @@ class Outline:
             position[node.id] = index
         if len(position) < len(nodes):
             raise _inconsistent("two elements share an id")
+
+    def _assign_slots(self) -> list[int]:
+        nodes, shown_in = self.nodes, self.parents.copy()
+        slots: dict[tuple[int, str], int] = {}
+        for slot in self.tagged("slot"):
+            host = self.position.get(nodes[slot].shadow_host or "", slot)
+            if host < slot and nodes[host].frame == nodes[slot].frame:
+                slots.setdefault((host, nodes[slot].attributes.get("name", "")), slot)
+        for host in dict.fromkeys(host for host, _ in slots):
+            if (host, "") in slots and any(text.strip() for _, text in nodes[host].texts):
+                self.slotted[slots[host, ""]] = []
+            for child in self.children[host]:
+                slot = slots.get((host, nodes[child].attributes.get("slot", "")), child)
+                if slot < child and nodes[child].shadow_host != nodes[host].id:
+                    self.slotted.setdefault(slot, []).append(child)
+                    shown_in[child] = slot
+        return shown_in
 
     def tagged(self, *tags: str) -> list[int]:
         """The elements with one of these tags, in document order."""
@@ -81,7 +107,26 @@ class Outline:
                 taken = before
             content.append(text)
         content += children[taken:]
+        if node.generated != _NOTHING_GENERATED:
+            first, last = (_ICON_GLYPHS.sub("", text) for text in node.generated)
+            return [first, *content, last]
         return content
+
+    def shown_content(self, index: int) -> list[str | int]:
+        """Like `content`, but what a host's slots show is in them and not in the host."""
+        if index in self.slotted:
+            slot = self.nodes[index]
+            host = self.nodes[self.position[slot.shadow_host or ""]]
+            texts = () if slot.attributes.get("name") else host.texts
+            # Children are numbered in document order, so these keys interleave them with the host's text.
+            siblings = self.children[self.position[host.id]]
+            keyed: list[tuple[float, str | int]] = [(child, child) for child in self.slotted[index]]
+            keyed += ((siblings[n] - 0.5 if 0 <= n < len(siblings) else len(self.nodes), t) for n, t in texts)
+            return [item for _, item in sorted(keyed, key=itemgetter(0))]
+        children, host_id = self.children[index], self.nodes[index].id
+        if children and self.nodes[children[0]].shadow_host == host_id:
+            return [child for child in children if self.nodes[child].shadow_host == host_id]
+        return self.content(index)
 
     def subtree(self, index: int) -> Iterator[int]:
         """An element and all that it holds, in document order."""
@@ -90,6 +135,11 @@ class Outline:
             index = pending.pop()
             yield index
             pending += reversed(self.children[index])
+
+    @cached_property
+    def attribute_names(self) -> set[str]:
+        """Every attribute name on the page."""
+        return set().union(*[node.attributes for node in self.nodes])
 
     @cached_property
     def _by_tag(self) -> dict[str, list[int]]:

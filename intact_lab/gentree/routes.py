@@ -30,6 +30,7 @@ class _Base(Struct):
     target: str | None = None
     url_evidence: dict[Author, int] = {}
     target_evidence: dict[Author, int] = {}
+    resolved: dict[str, str | None] = {}
 
 
 class Routes:
@@ -41,7 +42,7 @@ class Routes:
         self._frame_names = {
             outline.nodes[index].attributes.get("name")
             for index in outline.tagged("iframe", "frame")
-            if not attribution.makers(index)
+            if not attribution.steering(index)
         }
         self.forms: dict[int, int] = {}
         self.fields: dict[int, list[int]] = {form: [] for form in outline.tagged("form")}
@@ -59,7 +60,10 @@ class Routes:
 
     def _read_bases(self) -> dict[str, _Base]:
         outline, steering = self._outline, self._attribution.steering
-        bases = {frame.id: _Base(frame.base_url or frame.url) for frame in outline.frames.values()}
+        bases = {
+            frame.id: _Base(resolve("", frame.base_url or frame.url) or "")
+            for frame in outline.frames.values()
+        }
         located: set[str] = set()
         for index in outline.tagged("base"):
             node = outline.nodes[index]
@@ -110,6 +114,8 @@ class Routes:
         for index in fields:
             if kinds[index] in ONE_LINE_FIELDS:
                 self._settle(index, route, evidence)
+            elif index not in buttons:
+                attribution.borrow(index, "destination", plain[1])
 
     def _submission(self, form: int, button: int | None) -> tuple[Route, Evidence]:
         nodes = self._outline.nodes
@@ -159,7 +165,9 @@ class Routes:
 
     def _locate(self, index: int, reference: str) -> tuple[str | None, Evidence]:
         base = self._bases[self._outline.nodes[index].frame]
-        url = resolve(base.url, reference)
+        if reference not in base.resolved:
+            base.resolved[reference] = resolve(base.url, reference)
+        url = base.resolved[reference]
         if base.url_evidence and (url is None or url != resolve("", reference)):
             return url, base.url_evidence
         return url, {}

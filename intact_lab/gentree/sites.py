@@ -7,6 +7,10 @@ from ipaddress import ip_address
 import ada_url
 from publicsuffixlist import PublicSuffixList
 
+URL_LIMIT = 2048
+"""Without it, one long base URL would be copied into every link of a page."""
+
+_USERINFO = re.compile(r"^([a-z][a-z0-9+.-]*://)[^/?#]*@")
 # `shop.example:8080` is a host and a port, not a scheme and a path.
 _SCHEME = re.compile(r"\s*[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 
@@ -50,11 +54,15 @@ def origin_of(url: str) -> str | None:
 
 
 def resolve(base: str, reference: str) -> str | None:
-    """The absolute URL that `reference` means in a document whose base is `base`, if it is valid."""
+    """The absolute URL, cut at `URL_LIMIT`, that `reference` means under `base`; `None` if it is invalid."""
     try:
-        return ada_url.join_url(base, reference)
+        url = ada_url.join_url(base or "about:blank", reference)
     except ValueError:
-        return ada_url.normalize_url(reference) if ada_url.check_url(reference) else None
+        return None
+    if len(url) > URL_LIMIT:
+        # Padded userinfo must not push the host past the cut.
+        url = _USERINFO.sub(r"\1", url)[:URL_LIMIT]
+    return url
 
 
 @lru_cache(maxsize=4096)

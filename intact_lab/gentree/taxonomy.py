@@ -55,7 +55,7 @@ ELEMENTS = _table(
     ("image button",    "input:image",                                "click focus fetch"),
     ("reset button",    "button:reset input:reset",                   "click focus dom-mutate"),
     ("text field",      "input:text input:search input:email input:url input:tel input:password textarea",
-                                                                      "click focus type paste dom-mutate"),
+                                                                  "click focus type paste dom-mutate"),
     ("number field",    "input:number",                    "click focus type paste change-value dom-mutate"),
     ("date field",      "input:date input:time input:datetime-local input:month input:week",
                                                                "click focus type popup change-value choose"),
@@ -65,6 +65,7 @@ ELEMENTS = _table(
     ("file picker",     "input:file",                                 "click focus popup upload choose"),
     ("select",          "select",                                     "focus popup change-value choose"),
     ("option",          "option",                                     "choose"),
+    ("label",           "label",                                      "click"),
     ("form",            "form",                                       "submit"),
     ("disclosure",      "summary",                                    "click focus toggle dom-mutate"),
     ("details",         "details dialog",                             "dom-mutate"),
@@ -119,7 +120,7 @@ HANDLER        = _rule("handler", "any other inline handler, or one that serves 
 DELEGATE       = _rule("delegate", "a pointer cursor or a framework's handler, under a click listener",
                        "click execute")
 DELEGATED      = _rule("delegated listener", "a control under a listener for its events", "execute")
-LABEL          = _rule("label", "a label, which also has the effects of its control", "click")
+
 
 NAVIGATION     = _rule("navigation", "a link or a submit that loads in the top document", "navigate")
 FRAME_LOAD     = _rule("frame navigation", "a link or a submit that loads in a frame", "navigate-frame")

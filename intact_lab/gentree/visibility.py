@@ -16,7 +16,7 @@ class Visibility:
     """`rendered`: it takes part in layout, as text for screen readers does. `hidden`: nobody sees it."""
 
     def __init__(self, outline: Outline, attribution: Attribution) -> None:
-        nodes, parents = outline.nodes, outline.parents
+        nodes, parents = outline.nodes, outline.shown_in
         self.rendered = rendered = [False] * len(nodes)
         self.hidden = hidden = [True] * len(nodes)
         width, height = outline.snapshot.size
@@ -52,13 +52,11 @@ class Visibility:
                 rendered[index], hidden[index] = rendered[parent], hidden[parent]
 
         # A box of no size, such as one around floats, is seen through what it holds.
-        inherited, own = attribution.inherited, attribution.own
+        makers, own = attribution.makers, attribution.own
         for index in range(len(nodes) - 1, 0, -1):
             parent = parents[index]
-            if parent >= 0 and hidden[parent] and rendered[index]:
-                if own[index] is inherited[parent] or attribution.makers(index) <= own[parent]:
-                    rendered[parent] = True
-                    hidden[parent] = hidden[index]
+            if parent >= 0 and hidden[parent] and rendered[index] and makers(index) <= own[parent]:
+                rendered[parent], hidden[parent] = True, hidden[index]
 
 
 def _folded_away(node: Node, details: Node) -> bool:

@@ -1,7 +1,7 @@
 """Each element's text: its own words and its descendants', less those of authors that it does not have."""
 
 from intact_lab.gentree.attribution import Attribution
-from intact_lab.gentree.kinds import BLOCKS, SILENT
+from intact_lab.gentree.kinds import BLOCKS, SILENT, stands_apart
 from intact_lab.gentree.outline import Outline
 from intact_lab.gentree.snapshot import WriteKind
 from intact_lab.gentree.visibility import Visibility
@@ -20,7 +20,11 @@ def taint_censored_sentences(outline: Outline, attribution: Attribution) -> None
         if not blame or attribution.makers(index):
             continue
         writes = nodes[index].writes
-        cut = any(write.kind in (WriteKind.TEXT, WriteKind.REMOVED) for write in writes)
+        cut = any(
+            write.kind in (WriteKind.TEXT, WriteKind.REMOVED)
+            or (write.kind is WriteKind.CHANGED and outline.children[index])
+            for write in writes
+        )
         above = index if cut or _has_words(outline, index) else -1
         while above >= 0 and above not in climbed and nodes[above].tag not in BLOCKS | SILENT:
             climbed.add(above)
@@ -51,7 +55,7 @@ def texts(outline: Outline, attribution: Attribution, visibility: Visibility) ->
             if child.tag in SILENT or (rendered[index] and not rendered[item]):
                 continue
             text = full[item] if everything and total[item] <= total[index] else trusted[item]
-            if (child.tag in BLOCKS or "display" in child.style) and (text or own[item] <= own[index]):
+            if stands_apart(child) and (text or not own[item] or everything):
                 text = f" {text} "
             pieces.append(text)
         return _collapse("".join(pieces))
