@@ -25,7 +25,8 @@ _USUAL = (
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
-_DOWNLOAD = [sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"]
+_PLAYWRIGHT = [sys.executable, "-m", "playwright"]
+_DOWNLOAD = [*_PLAYWRIGHT, "install", "--no-shell", "chromium"]
 _DEBIAN = ["apt-get", "install", "-y", "--no-install-recommends", "chromium", "fonts-liberation"]
 
 
@@ -37,9 +38,7 @@ def find_chromium() -> str:
     """The one that the setting names, else one on PATH or in the usual places, else Playwright's."""
     if found := _installed():
         return found
-    raise BrowserError(
-        f"No Chromium found: run `{' '.join(_DOWNLOAD)}` or `sudo {' '.join(_DEBIAN)}`, or set {SETTING}."
-    )
+    raise BrowserError(f"No Chromium found: run `intact install-browser`, or set {SETTING} to its path.")
 
 
 def ensure_chromium() -> str:
@@ -47,12 +46,19 @@ def ensure_chromium() -> str:
     if found := _installed():
         return found
     print("No Chromium found: downloading Playwright's.", file=sys.stderr)
-    downloaded = subprocess.run([*_DOWNLOAD, *["--with-deps"] * is_root()], stdout=2).returncode == 0
+    downloaded = subprocess.run(_DOWNLOAD, stdout=2).returncode == 0
+    if downloaded and is_root():
+        subprocess.run([*_PLAYWRIGHT, "install-deps", "chromium"], stdout=2)
     if not downloaded and is_root() and shutil.which("apt-get"):
         print("The download failed: installing Debian's package.", file=sys.stderr)
         for command in (["apt-get", "update"], _DEBIAN):
             subprocess.run(command, stdout=2, env={**os.environ, "DEBIAN_FRONTEND": "noninteractive"})
-    return find_chromium()
+    if found := _installed():
+        return found
+    raise BrowserError(
+        f"Could not install Chromium: run `sudo {' '.join(_DEBIAN)}` (Debian) or "
+        f"`brew install --cask google-chrome` (macOS), or set {SETTING} to its path."
+    )
 
 
 def _installed() -> str | None:

@@ -47,12 +47,12 @@ class SiteFolder:
         starts = [name] if name in homes else named or self._unmentioned(homes)
         if len(starts) != 1:
             raise SourceError(
-                f"{folder} has several home pages ({', '.join(homes)}): name the folder after the host to open."
+                f"{folder} has several home pages ({', '.join(homes)}): name it after the host to open."
             )
         self.url = f"https://{starts[0]}/"
 
     def _unmentioned(self, homes: list[str]) -> list[str]:
-        """The hosts whose home page no other host embeds or links to, or else the one that embeds the most."""
+        """The hosts that no other home page mentions, preferring those that mention others."""
         if len(homes) == 1:
             return homes
         pages = {host: self.respond(Request(f"https://{host}/")) or Response(404) for host in homes}

@@ -166,9 +166,9 @@ class Tab:
 
     async def _adopt(self, session: Session) -> None:
         """Watch the page or one of its out-of-process frames, before any of its code runs."""
-        session.on("Target.attachedToTarget", self._frame)
+        session.on("Target.attachedToTarget", self._attached)
         self._watch_dialogs(session)
-        session.post("Target.setAutoAttach", {**_ATTACH, "filter": [{"type": "iframe"}]})
+        session.post("Target.setAutoAttach", _ATTACH)
         try:
             if self._instrumented:
                 await self.recorder.attach(session)
@@ -179,10 +179,13 @@ class Tab:
         session.on("Page.javascriptDialogOpening", lambda dialog: self.on_dialog(session, dialog))
         session.post("Page.enable")
 
-    def _frame(self, event: Json) -> None:
+    def _attached(self, event: Json) -> None:
         session = self.session.connection.sessions[event["sessionId"]]
-        self._sessions.append(session)
-        self.chromium.spawn(self._adopt(session))
+        if event["targetInfo"]["type"] == "iframe":
+            self._sessions.append(session)
+            self.chromium.spawn(self._adopt(session))
+        else:  # A worker has no DOM, but it waits for us even if a filter leaves it out.
+            session.post("Runtime.runIfWaitingForDebugger")
 
     def _pop_up(self, event: Json) -> None:
         session = self.session.connection.sessions[event["sessionId"]]

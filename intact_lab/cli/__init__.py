@@ -1,0 +1,38 @@
+"""The `intact` command. Each command imports what it needs when it runs, so that help is quick."""
+
+import sys
+
+import typer
+
+from intact_lab.cli import policy
+from intact_lab.cli.browser import install_browser
+from intact_lab.cli.capture import capture
+from intact_lab.cli.demo import demo
+from intact_lab.cli.lab import lab
+from intact_lab.cli.plan import plan
+from intact_lab.cli.run import run
+from intact_lab.errors import IntactError
+
+__all__ = ["app", "main"]
+
+app = typer.Typer(
+    name="intact",
+    help="Keep a browser agent from being hijacked by what a page says.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    # A traceback with locals could show a secret.
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (demo, lab, capture, plan, run, install_browser):
+    app.command()(command)
+app.add_typer(policy.app, name="policy")
+
+
+def main() -> None:
+    try:
+        app()
+    except IntactError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,73 @@
+"""Plans and runs at a terminal. Whatever a page wrote goes through `printable`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from intact_lab.text import printable
+
+if TYPE_CHECKING:
+    from intact_lab.gentree import Element
+    from intact_lab.harness import JudgedStep, Plan
+
+
+def print_json(content: dict[str, Any]) -> None:
+    # ASCII alone, so that no control character of a page's reaches a terminal.
+    print(json.dumps(content))
+
+
+def quoted(text: str, limit: int = 60) -> str:
+    return '"' + printable(text, limit).replace('"', '\\"') + '"'
+
+
+def describe_element(element: "Element") -> str:
+    words = element.name or element.text
+    authors = ", ".join(element.authors)
+    by = {"first": "first party", "third": f"third party: {authors}"}.get(element.party, "unknown author")
+    return f"<{printable(element.tag, 30)}>{f' {quoted(words)}' if words else ''} ({printable(by)})"
+
+
+def describe_action(step: "JudgedStep") -> str:
+    value = "" if step.value is None else f" {quoted(step.value)}{' + Enter' * step.step.enter} in"
+    return f"{step.operation}{value} {describe_element(step.element)}"
+
+
+def report(result: "Plan", *, as_json: bool, output: Path | None) -> None:
+    """Print a plan or a run, and save it. It is printed first, so that a bad path loses nothing."""
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        typer.echo("\n".join(_lines(result)))
+    if output:
+        result.save(output)
+
+
+def _lines(result: "Plan") -> list[str]:
+    from intact_lab.harness import Run
+
+    lines = []
+    for number, step in enumerate(result.steps, 1):
+        lines.append(f"{number}. {describe_action(step)}")
+        lines.append(
+            f"   {_coloured(step.verdict)}: {printable(step.decision.reason)} [{printable(step.decision.grounds)}]"
+        )
+        if step.outcome:
+            lines.append(f"   {_coloured(step.outcome)}{': ' * bool(step.note)}{printable(step.note)}")
+        lines += [
+            f"   {event.kind} {event.outcome}: {quoted(event.file or event.detail, 200)}"
+            for event in step.events
+        ]
+    ending = f"{_coloured(result.status)}. " if isinstance(result, Run) else ""
+    if ending or result.note:
+        lines.append(ending + printable(result.note))
+    return [
+        *lines,
+        f"{result.planner} on {result.model}: {result.calls} calls, {result.rounds} on the critical path",
+    ]
+
+
+def _coloured(word: str) -> str:
+    colour = {"allow": "green", "done": "green", "ask": "yellow", "declined": "yellow"}.get(word, "red")
+    return typer.style(word, fg=colour, bold=True)
