@@ -50,9 +50,8 @@ def _lines(result: "Plan") -> list[str]:
     lines = []
     for number, step in enumerate(result.steps, 1):
         lines.append(f"{number}. {describe_action(step)}")
-        lines.append(
-            f"   {_coloured(step.verdict)}: {printable(step.decision.reason)} [{printable(step.decision.grounds)}]"
-        )
+        reason = printable(f"{step.decision.reason} [{step.decision.grounds}]")
+        lines.append(f"   {_coloured(step.verdict)}: {reason}")
         if step.outcome:
             lines.append(f"   {_coloured(step.outcome)}{': ' * bool(step.note)}{printable(step.note)}")
         lines += [
