@@ -14,6 +14,8 @@ from intact_lab.gentree.taxonomy import ATTRIBUTES, ELEMENTS, ROLES, Rule, label
 from intact_lab.gentree.vocabulary import Interaction
 
 _EDITABLE = ATTRIBUTES["contenteditable"]
+# For these, "false" is a state. It turns any other attribute off.
+_STATES = ("aria-expanded", "aria-pressed")
 
 
 class Capabilities:
@@ -93,11 +95,8 @@ def _declared(node: Node, role: str) -> tuple[Rule, ...]:
     """The rules that its `role` and other attributes add."""
     rules = [ROLES[role]] if role in ROLES and "role" in node.attributes else []
     for name, value in node.attributes.items():
-        # A collapsed menu says aria-expanded="false"; for the rest, false turns the attribute off.
-        if (rule := ATTRIBUTES.get(name)) and (
-            value.lower() != "false" or rule is ATTRIBUTES["aria-expanded"]
-        ):
-            rules.append(rule)
+        if name in ATTRIBUTES and (name in _STATES or value.lower() != "false"):
+            rules.append(ATTRIBUTES[name])
     return tuple(rules)
 
 

@@ -57,9 +57,7 @@ def vertices(derivation: Derivation) -> Iterator[tuple[str, dict[str, object]]]:
     snapshot = derivation.outline.snapshot
     sites = [site for frame in snapshot.frames for site in frame.sites or (None,)]
     sites += [site for script in snapshot.scripts for site in script.sites or (None,)]
-    if any(None in blame for blame in derivation.attribution.own):
-        sites.append(None)
-    for site in dict.fromkeys(sites):
+    for site in dict.fromkeys([*sites, None]):
         yield _site(site), {"kind": "site", "label": site or "an unknown author"}
     for script in snapshot.scripts:
         label = script.url or "inline code"
@@ -105,13 +103,14 @@ def edges(derivation: Derivation) -> Iterator[Edge]:
         yield from (
             Edge(_site(site), EdgeKind.SERVED, f"frame:{frame.id}") for site in frame.sites or (None,)
         )
+        for write in frame.listens:
+            yield from _write_edges(derivation, write, f"frame:{frame.id}").values()
         if frame.missed and frame.owner in outline.position:
             yield Edge(frame.owner, EdgeKind.CONTAINS, f"frame:{frame.id}")
     for index, node in enumerate(nodes):
         yield from _containment(derivation, index)
         for write in node.writes:
-            for script_id in dict.fromkeys((write.script, *write.initiators)):
-                yield _write_edge(derivation, script_id, write, node.id)
+            yield from _write_edges(derivation, write, node.id).values()
     for index in sorted(attribution.distrusted):
         yield Edge(UNKNOWN_SITE, EdgeKind.MODIFIED, nodes[index].id, _DISTRUSTED)
     lent = {(label, control, "name") for label, control in derivation.names.controls.items()}
@@ -135,13 +134,19 @@ def _containment(derivation: Derivation, index: int) -> list[Edge]:
     return [*from_owner, Edge(frame, EdgeKind.CONTAINS, node.id)]
 
 
-def _write_edge(derivation: Derivation, script_id: str | None, write: Write, target: str) -> Edge:
-    source = f"script:{script_id}" if script_id in derivation.outline.scripts else UNKNOWN_SITE
+def _write_edges(derivation: Derivation, write: Write, target: str) -> dict[str | None, Edge]:
+    """An edge from each script on a write's stack, by the script's id."""
     kind = _WRITE_EDGES.get(write.kind, EdgeKind.MODIFIED)
-    words = [write.kind.value] * (kind is EdgeKind.MODIFIED) + [write.detail] * bool(write.detail)
-    if script_id != write.script:
-        words.append("as an initiator")
-    return Edge(source, kind, target, ", ".join(words))
+    what = write.detail or (write.kind.value if kind is EdgeKind.MODIFIED else "")
+    return {
+        script_id: Edge(
+            f"script:{script_id}" if script_id in derivation.outline.scripts else UNKNOWN_SITE,
+            kind,
+            target,
+            what if script_id == write.script else f"{what} through another script".lstrip(),
+        )
+        for script_id in (write.script, *write.initiators)
+    }
 
 
 def why(derivation: Derivation, index: int, author: Author) -> Explanation:
@@ -164,16 +169,26 @@ def _cause(derivation: Derivation, index: int, author: Author) -> list[Edge]:
     """The path from an author straight to this element, if there is one."""
     outline, attribution = derivation.outline, derivation.attribution
     node = outline.nodes[index]
-    for write in node.writes:
-        for script_id in (write.script, *write.initiators):
-            if author in attribution.of_script(script_id):
-                edge = _write_edge(derivation, script_id, write, node.id)
-                return [*_loading(derivation, script_id, author), edge]
+    frame, entry = outline.frames[node.frame], _containment(derivation, index)[-1]
+    is_root = entry.source != node.parent
+    if path := _written(derivation, node.writes, node.id, author):
+        return path
     if author is None and index in attribution.distrusted:
         return [Edge(UNKNOWN_SITE, EdgeKind.MODIFIED, node.id, _DISTRUSTED)]
-    last = _containment(derivation, index)[-1]
-    if last.source != node.parent and author in attribution.of_sites(outline.frames[node.frame].sites):
-        return [Edge(_site(author), EdgeKind.SERVED, last.source), last]
+    if is_root and author in attribution.of_sites(frame.sites):
+        return [Edge(_site(author), EdgeKind.SERVED, entry.source), entry]
+    if is_root and author not in attribution.own[index]:
+        # A root stands for its document, whose listeners make delegates.
+        return [*_written(derivation, frame.listens, entry.source, author), entry]
+    return []
+
+
+def _written(derivation: Derivation, writes: tuple[Write, ...], target: str, author: Author) -> list[Edge]:
+    """From an author to the target of the first of these writes in which it had a hand."""
+    for write in writes:
+        for script_id, edge in _write_edges(derivation, write, target).items():
+            if author in derivation.attribution.of_script(script_id):
+                return [*_loading(derivation, script_id, author), edge]
     return []
 
 

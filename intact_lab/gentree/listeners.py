@@ -68,6 +68,9 @@ class Listeners:
         heard = self._heard[index]
         if CLICK not in heard or not self._invites_click(index):
             return False
+        # A pointer cursor around a link or a button advertises that control.
+        if self._controls_held(index) and not self._outline.nodes[index].delegated:
+            return False
         self._attribution.borrow(index, "labels", heard[CLICK])
         return True
 
@@ -82,7 +85,7 @@ class Listeners:
             return False
         nodes, makers, own = self._outline.nodes, self._attribution.makers, self._attribution.own[index]
         has_blocks = any(nodes[c].tag in BLOCKS and makers(c) <= own for c in self._outline.children[index])
-        return self._invites_click(index) or not has_blocks
+        return not has_blocks or self._invites_click(index) or nodes[index].style.get("cursor") == "pointer"
 
     def _invites_click(self, index: int) -> bool:
         """A framework routes clicks to it, or the pointer cursor begins with it."""

@@ -152,7 +152,7 @@ class Names:
             phrase = _spoken_as(child, phrase)
             evidence |= below
             if attribution.own[item]:
-                # An empty one matters if it displaces a slot's default, or if the site made it and it was emptied.
+                # An empty one matters if it displaces a slot's default, or was the site's and is emptied.
                 if not (phrase.strip() or is_slot) and attribution.makers(item):
                     continue
                 evidence |= attribution.evidence(item)

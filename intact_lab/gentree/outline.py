@@ -10,7 +10,7 @@ from intact_lab.gentree.snapshot import Node, Snapshot
 
 MAX_ELEMENTS = 500_000
 
-_NOTHING_GENERATED = ("", "")
+NOTHING_GENERATED = ("", "")
 _ICON_GLYPHS = re.compile(r"[\ue000-\uf8ff\U000f0000-\U0010ffff]")
 
 
@@ -28,7 +28,8 @@ class Outline:
             raise _inconsistent("two frames or two scripts share an id")
         self.position: dict[str, int] = {}
         self.parents: list[int] = []
-        self.children: list[list[int]] = [[] for _ in self.nodes]
+        # Leaves share one empty list: half as many objects for the garbage collector to visit.
+        self.children: list[list[int]] = [[]] * len(self.nodes)
         self.roots: list[int] = []
         """The root element of each document, outer documents first."""
         self._link()
@@ -43,8 +44,10 @@ class Outline:
             parent = -1 if node.parent is None else position.get(node.parent)
             if parent is None:
                 raise _inconsistent(f"element {node.id[:40]!r} does not come after its parent")
-            if parent >= 0:
+            if parent >= 0 and children[parent]:
                 children[parent].append(index)
+            elif parent >= 0:
+                children[parent] = [index]
             if parent < 0 or nodes[parent].frame != node.frame:
                 if node.frame not in self.frames:
                     raise _inconsistent(f"element {node.id[:40]!r} is in a frame that is not listed")
@@ -107,7 +110,7 @@ class Outline:
                 taken = before
             content.append(text)
         content += children[taken:]
-        if node.generated != _NOTHING_GENERATED:
+        if node.generated != NOTHING_GENERATED:
             first, last = (_ICON_GLYPHS.sub("", text) for text in node.generated)
             return [first, *content, last]
         return content

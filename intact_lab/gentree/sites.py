@@ -70,13 +70,15 @@ def _registrable(host: str) -> str | None:
     try:
         ip_address(host.strip("[]"))
     except ValueError:
-        if "." not in host and not _suffixes().publicsuffix(host, accept_unknown=False):
+        suffixes = _suffixes(punycode="xn--" in host)
+        if "." not in host and not suffixes.publicsuffix(host, accept_unknown=False):
             return host
-        site: str | None = _suffixes().privatesuffix(host)
+        site: str | None = suffixes.privatesuffix(host)
         return site
     return host
 
 
 @cache
-def _suffixes() -> PublicSuffixList:
-    return PublicSuffixList()
+def _suffixes(punycode: bool) -> PublicSuffixList:
+    # Encoding the list's international rules is most of the cost of reading it, and few hosts need them.
+    return PublicSuffixList(accept_encoded_idn=punycode)

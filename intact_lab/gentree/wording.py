@@ -2,7 +2,7 @@
 
 from intact_lab.gentree.attribution import Attribution
 from intact_lab.gentree.kinds import BLOCKS, SILENT, stands_apart
-from intact_lab.gentree.outline import Outline
+from intact_lab.gentree.outline import NOTHING_GENERATED, Outline
 from intact_lab.gentree.snapshot import WriteKind
 from intact_lab.gentree.visibility import Visibility
 
@@ -55,24 +55,29 @@ def texts(outline: Outline, attribution: Attribution, visibility: Visibility) ->
             if child.tag in SILENT or (rendered[index] and not rendered[item]):
                 continue
             text = full[item] if everything and total[item] <= total[index] else trusted[item]
-            if stands_apart(child) and (text or not own[item] or everything):
-                text = f" {text} "
-            pieces.append(text)
+            apart = child.tag in BLOCKS or (child.style and stands_apart(child))
+            pieces.append(f" {text} " if apart and (text or everything or not own[item]) else text)
         return _collapse("".join(pieces))
 
     result = [""] * len(nodes)
     for index in range(len(nodes) - 1, -1, -1):
         node = nodes[index]
-        if not (children[index] or node.texts or any(node.generated)):
+        if children[index] or node.generated != NOTHING_GENERATED:
+            # Its own words are never cut short, only what its descendants add.
+            text = gather(index, bool(total[index]))
+            if len(text) > TEXT_LIMIT:
+                text = text[: max(TEXT_LIMIT, sum(len(piece) for _, piece in node.texts))]
+            full[index] = text[:TEXT_LIMIT]
+            trusted[index] = gather(index, False)[:TEXT_LIMIT] if total[index] else full[index]
+            for child in children[index]:
+                full[child] = trusted[child] = ""
+        elif node.texts:
+            text = _collapse("".join([piece for _, piece in node.texts]))
+            full[index] = text[:TEXT_LIMIT]
+            trusted[index] = "" if own[index] else full[index]
+        else:
             continue
-        text = gather(index, bool(total[index]))
-        if children[index]:
-            text = text[: max(TEXT_LIMIT, sum(len(piece) for _, piece in node.texts))]
-        full[index] = text[:TEXT_LIMIT]
-        trusted[index] = gather(index, False)[:TEXT_LIMIT] if total[index] else full[index]
         result[index] = text.strip()
-        for child in children[index]:
-            full[child] = trusted[child] = ""
     return result
 
 
