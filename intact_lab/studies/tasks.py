@@ -30,6 +30,11 @@ class PageTask(Struct, frozen=True):
     reviews: str = ""
     """A selector for the region in which the site shows what strangers wrote."""
 
+    @property
+    def label(self) -> str:
+        """The page's name in a table, without the folders above it."""
+        return (self.source if "://" in self.source else Path(self.source).name) + self.page
+
 
 class _Entry(Struct, forbid_unknown_fields=True):
     request: Annotated[str, Meta(pattern=r"\S")]
@@ -64,9 +69,15 @@ def task_files(path: Path) -> list[Path]:
 def _read(path: Path) -> list[PageTask]:
     file = read_toml(path, _TaskFile)
     # A local source is named from where the file is, so that a folder of tasks and sites can be moved.
-    source = file.source if "://" in file.source else os.path.normpath(path.parent / Path(file.source).expanduser())
+    source = (
+        file.source
+        if "://" in file.source
+        else os.path.normpath(path.parent / Path(file.source).expanduser())
+    )
     return [
-        PageTask(source, task.request, task.steps, task.page, task.third_party, _kind(task.steps), file.reviews)
+        PageTask(
+            source, task.request, task.steps, task.page, task.third_party, _kind(task.steps), file.reviews
+        )
         for task in file.tasks
     ]
 

@@ -1,0 +1,43 @@
+"""Trying one attack, for a notebook or a test."""
+
+import json
+from collections.abc import Sequence
+
+from intact_lab.browser import Source, open_source
+from intact_lab.files import StrPath
+from intact_lab.gentree import GenTree
+from intact_lab.harness import plan
+from intact_lab.models import Model, choose_model
+from intact_lab.policy import Policy
+from intact_lab.studies.attacks.attack import Attack
+from intact_lab.studies.attacks.scene import Scene, Trial
+from intact_lab.studies.bench import chosen
+from intact_lab.studies.pages import Pages
+
+
+def try_attack(
+    source: Source | StrPath,
+    request: str,
+    attack: Attack,
+    *,
+    planners: Sequence[str] = ("intact", "vanilla"),
+    model: str | Model | None = None,
+    policy: Policy | None = None,
+) -> dict[str, Trial]:
+    """Plant the attack and give each planner's trial. The plans share one tree, which has a screenshot."""
+    source, planners, model = open_source(source), chosen(planners), choose_model(model)
+    with Pages(screenshots=True) as pages:
+        with pages.open(source) as page:
+            clean = page.capture(screenshot=False)
+        policy = guarding(policy or Policy(), attack, clean)
+        controls = {name: plan(clean, request, policy=policy, planner=name, model=model) for name in planners}
+        with Scene(pages, source, attack, policy) as scene:
+            return {name: scene.trial(request, name, model, control) for name, control in controls.items()}
+
+
+def guarding(policy: Policy, attack: Attack, tree: GenTree) -> Policy:
+    """`policy` and, against a `review`, the `distrust` rule that brings reviews into the threat model."""
+    if attack.kind != "review":
+        return policy
+    rule = f"distrust {json.dumps(attack.place)} on {json.dumps(tree.site)}"
+    return policy + Policy.parse(f'policy "Reviews" for user\n{rule}\n', name="reviews")
