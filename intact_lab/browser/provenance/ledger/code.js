@@ -52,6 +52,6 @@ function noteScript(script) {
 function sendCodeReports() {
   const ready = codeReports.filter(([, calls]) => !calls.some((call) => call.isBatch && !call.trace));
   codeReports = codeReports.filter((each) => !ready.includes(each));
-  const rows = new Set(ready.map(([message, calls]) => JSON.stringify([...message, [...new Set(calls.map(referenceOf))]])));
+  const rows = new Set(ready.map(([message, calls]) => toJson([...message, [...new Set(calls.map(referenceOf))]])));
   if (rows.size) console.debug("authored", `[${[...rows]}]`);
 }

@@ -48,3 +48,7 @@ function eachBelow(top, visit) {
     if (inner) waiting.push(inner);
   }
 }
+
+// JSON.stringify escapes only a surrogate that is alone, and no UTF-8 text can hold one.
+const toJson = (value) =>
+  JSON.stringify(value).replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape.length > 2 ? "\ufffd" : escape));

@@ -104,7 +104,7 @@ function serve() {
     judge,
     read(key, limits, sheets) {
       for (const [href, text] of sheets) supplySheet(href, text);
-      return JSON.stringify(read(documents.get(key), limits));
+      return toJson(read(documents.get(key), limits));
     },
     document: (key) => documents.get(key),
     element: (key, number) => documents.get(key)[NUMBERED].find((it) => it[NUMBER] === number && isConnected(it)),
