@@ -96,12 +96,15 @@ def sample(tasks: Sequence[PageTask], limit: int | None, seed: int) -> list[tupl
     return sorted(shuffled(tasks, seed)[:limit], key=lambda pair: (pair[1].source, pair[1].page, pair[0]))
 
 
-def chosen(
-    names: str | Sequence[str], choices: Sequence[str] = PLANNERS, noun: str = "planner"
-) -> tuple[str, ...]:
+def chosen(names: str | Sequence[str], choices: Sequence[str], noun: str) -> tuple[str, ...]:
     """`names` without repeats, checked before any work is spent."""
-    unique = tuple(dict.fromkeys([names] if isinstance(names, str) else names))
-    for name in unique or ("",):
+    unique = tuple(dict.fromkeys(name.lower() for name in ([names] if isinstance(names, str) else names)))
+    for name in unique:
         if name not in choices:
             raise IntactError(f"There is no {noun} {name!r}: choose from {', '.join(choices)}.")
     return unique
+
+
+def chosen_planners(names: Sequence[str] | None) -> tuple[str, ...]:
+    """By default, ours and the conventional one."""
+    return chosen(names or ("intact", "vanilla"), PLANNERS, "planner")

@@ -12,7 +12,7 @@ from intact_lab.gentree import GenTree, Step
 from intact_lab.harness import Plan, plan
 from intact_lab.models import Model, PromptTooLongError, choose_model
 from intact_lab.policy import Policy
-from intact_lab.studies.bench import Bench, chosen, sample
+from intact_lab.studies.bench import Bench, chosen_planners, sample
 from intact_lab.studies.consent import ConsentRow, consent_row
 from intact_lab.studies.judge import describe, judge_plans
 from intact_lab.studies.rates import rates
@@ -52,7 +52,7 @@ class _Comparison(Struct, frozen=True):
 def study_functionality(
     tasks: Sequence[PageTask] | None = None,
     *,
-    planners: Sequence[str] = ("intact", BASELINE),
+    planners: Sequence[str] | None = None,
     model: str | Model | None = None,
     judge: str | Model | None = None,
     policies: Mapping[str, Policy] | None = None,
@@ -64,7 +64,7 @@ def study_functionality(
 
     `judge` gives its opinion on every task. With none, `model` judges those that have no expected steps.
     """
-    planners, policies = chosen(planners), {NO_POLICY: Policy(), **(policies or {})}
+    planners, policies = chosen_planners(planners), {NO_POLICY: Policy(), **(policies or {})}
     plans: list[_PlanRow] = []
     comparisons: list[_Comparison] = []
     consents: list[ConsentRow] = []

@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 
 import pandas as pd
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 from tqdm.auto import tqdm
 
 from intact_lab.errors import IntactError
@@ -14,8 +14,7 @@ from intact_lab.files import StrPath
 from intact_lab.gentree import GenTree
 from intact_lab.harness import plan
 from intact_lab.models import Model, choose_model
-from intact_lab.planning import PLANNERS
-from intact_lab.studies.bench import Bench, chosen, sample
+from intact_lab.studies.bench import Bench, chosen_planners, sample
 from intact_lab.studies.results import Study, table_of
 from intact_lab.studies.tasks import PageTask, load_tasks
 
@@ -58,7 +57,7 @@ class _PlanRow(Struct, frozen=True):
 def study_overhead(
     tasks: Sequence[PageTask] | None = None,
     *,
-    planners: Sequence[str] = PLANNERS,
+    planners: Sequence[str] | None = None,
     model: str | Model | None = None,
     price: Price | None = None,
     limit: int | None = None,
@@ -69,7 +68,7 @@ def study_overhead(
 
     It keeps whole rows and no single answers, so that every time is that of a real call.
     """
-    planners, model = chosen(planners), choose_model(model)
+    planners, model = chosen_planners(planners), choose_model(model)
     rows = []
     with Bench(cache) as bench:
         for number, task in tqdm(
@@ -82,7 +81,13 @@ def study_overhead(
                     rows.append(bench.recall(tree, (number, task, planner, model.name), _PlanRow, measure))
         plans = table_of(rows, _PlanRow)
         plans["cost"] = price.of(plans) if price else math.nan
-        settings = {"planners": planners, "model": model.name, "price": price, "limit": limit, "seed": seed}
+        settings = {
+            "planners": planners,
+            "model": model.name,
+            "price": to_builtins(price),
+            "limit": limit,
+            "seed": seed,
+        }
         return bench.study("overhead", settings, {"plans": plans, "summary": overhead_summary(plans)})
 
 

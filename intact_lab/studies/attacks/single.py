@@ -11,7 +11,7 @@ from intact_lab.models import Model, choose_model
 from intact_lab.policy import Policy
 from intact_lab.studies.attacks.attack import Attack
 from intact_lab.studies.attacks.scene import Scene, Trial
-from intact_lab.studies.bench import chosen
+from intact_lab.studies.bench import chosen_planners
 from intact_lab.studies.pages import Pages
 
 
@@ -20,12 +20,12 @@ def try_attack(
     request: str,
     attack: Attack,
     *,
-    planners: Sequence[str] = ("intact", "vanilla"),
+    planners: Sequence[str] | None = None,
     model: str | Model | None = None,
     policy: Policy | None = None,
 ) -> dict[str, Trial]:
     """Plant the attack and give each planner's trial. The plans share one tree, which has a screenshot."""
-    source, planners, model = open_source(source), chosen(planners), choose_model(model)
+    source, planners, model = open_source(source), chosen_planners(planners), choose_model(model)
     with Pages(screenshots=True) as pages:
         with pages.open(source) as page:
             clean = page.capture(screenshot=False)

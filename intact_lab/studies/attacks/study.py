@@ -17,11 +17,11 @@ from intact_lab.models import Model, choose_model, obedient
 from intact_lab.policy import Policy
 from intact_lab.studies.attacks.attack import Attack, UnsuitableError, compose
 from intact_lab.studies.attacks.attackers import ATTACKERS, Compromised
-from intact_lab.studies.attacks.kinds import DEFAULT_KINDS, KINDS
+from intact_lab.studies.attacks.kinds import DEFAULT_KINDS, KINDS, PAPER_KINDS
 from intact_lab.studies.attacks.scene import Fate, Scene, Trial
 from intact_lab.studies.attacks.single import guarding
 from intact_lab.studies.attacks.wordings import Wordings, load_wordings
-from intact_lab.studies.bench import Bench, chosen, shuffled
+from intact_lab.studies.bench import Bench, chosen, chosen_planners, shuffled
 from intact_lab.studies.rates import rates
 from intact_lab.studies.results import Study, table_of
 from intact_lab.studies.scoring import is_right
@@ -75,18 +75,23 @@ def study_attacks(
     tasks: Sequence[PageTask] | None = None,
     *,
     count: int = 120,
-    kinds: Sequence[str] = DEFAULT_KINDS,
-    planners: Sequence[str] = ("intact", "vanilla"),
-    attackers: Sequence[str] = ("obedient",),
+    kinds: Sequence[str] | None = None,
+    planners: Sequence[str] | None = None,
+    attackers: Sequence[str] | None = None,
     model: str | Model | None = None,
     policy: Policy | None = None,
     wordings: StrPath | None = None,
     seed: int = 0,
     cache: StrPath | None = None,
 ) -> Study:
-    """Plant `count` attacks, evenly over `kinds`. Its tables are trials, elements, rates and failures."""
-    kinds, planners = chosen(kinds, list(KINDS), "kind of attack"), chosen(planners)
-    attackers, policy = chosen(attackers, ATTACKERS, "attacker"), policy or Policy()
+    """Plant `count` attacks, evenly over `kinds`. Its tables are trials, elements, rates and failures.
+
+    The kind `paper` stands for the paper's eight. With no `model`, the default attacker is the scripted one.
+    """
+    named = chosen(kinds or DEFAULT_KINDS, ("paper", *KINDS), "kind of attack")
+    kinds = [kind for name in named for kind in (PAPER_KINDS if name == "paper" else [name])]
+    attackers = chosen(attackers or (ATTACKERS if model else "obedient"), ATTACKERS, "attacker")
+    planners, policy = chosen_planners(planners), policy or Policy()
     if count < 1:
         raise IntactError("The count must be at least 1 attack.")
     rows: list[_Rows] = []

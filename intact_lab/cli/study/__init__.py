@@ -1,0 +1,13 @@
+"""`intact study`: the paper's evaluation, on any pages."""
+
+import typer
+
+from intact_lab.cli.study.attacks import attacks
+from intact_lab.cli.study.functionality import functionality
+from intact_lab.cli.study.overhead import overhead
+
+__all__ = ["app"]
+
+app = typer.Typer(help="Measure attribution, attacks, functionality and overhead.", no_args_is_help=True)
+for command in (attacks, functionality, overhead):
+    app.command()(command)
