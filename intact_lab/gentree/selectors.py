@@ -72,6 +72,9 @@ class _Matcher:
         return {index for index, node in enumerate(self._outline.nodes) if test(node)}
 
     def _match(self, selector: Any) -> set[int]:
+        # The parser forgives a broken list inside :is() or :has(), and a policy would then match nothing.
+        if getattr(selector, "selector_list", None) == []:
+            raise parser.SelectorError("a pseudo-class has no valid selector between its parentheses")
         match selector:
             case parser.CombinedSelector():
                 return self._follow(self._match(selector.left), selector.combinator) & self._match(
