@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from intact_lab.cli import policy
 from intact_lab.cli.browser import install_browser
 from intact_lab.cli.capture import capture
 from intact_lab.cli.demo import demo
@@ -26,6 +27,7 @@ app = typer.Typer(
 )
 for command in (demo, lab, capture, plan, run, install_browser):
     app.command()(command)
+app.add_typer(policy.app, name="policy")
 
 
 def main() -> None:

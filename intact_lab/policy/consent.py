@@ -11,7 +11,7 @@ def rule_for(facts: Facts, trusted: frozenset[str], verdict: Verdict) -> str:
     allowing = verdict == Verdict.ALLOW
     # A deny or an ask goes into a file of its own, where no other file's trust applies.
     seen = facts.trusting(trusted) if allowing else facts
-    if facts.page.site is None or (allowing and seen.parties()[1]):
+    if not facts.page.site or (allowing and seen.parties()[1]):
         raise IntactError(
             "This step involves an unknown author or site, so no rule can stand for the answer."
         )

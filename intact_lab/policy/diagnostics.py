@@ -103,8 +103,6 @@ class Report:
         )
         self._found[found] = None
         self.count += 1
-        if severity is Severity.ERROR and len(self._found) >= MAX_ERRORS:
-            raise PolicyError(self.diagnostics)
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
@@ -114,12 +112,17 @@ class Report:
         if self._found:
             raise PolicyError(self.diagnostics)
 
+    def stop_if_hopeless(self) -> None:
+        if self.count >= MAX_ERRORS:
+            self.raise_any()
+
     def __enter__(self) -> None:
         return None
 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
         if isinstance(error, Mistake):
             self.add(error.span, error.message, error.fix)
+        self.stop_if_hopeless()
         return isinstance(error, Mistake)
 
 

@@ -10,7 +10,10 @@ from intact_lab.policy.conditions import Condition
 from intact_lab.policy.diagnostics import Span
 from intact_lab.policy.facts import Facts
 
-ANY = frozenset({Operation.CLICK, Operation.TYPE, Operation.SELECT})
+OPERATIONS = {
+    **{str(operation): frozenset({operation}) for operation in Operation},
+    "any": frozenset({Operation.CLICK, Operation.TYPE, Operation.SELECT}),
+}
 
 
 class Verdict(StrEnum):

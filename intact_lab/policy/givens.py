@@ -68,7 +68,7 @@ def _given(term: Branch, scope: Scope) -> tuple[str, Any]:
         if kind in (Kind.WORDS, Kind.SELECTORS) and operator in ("=", "contains"):
             return fact, scope.literals(fact, node)
         if operator == "=":
-            if kind in (Kind.SITE, Kind.HOST, Kind.URL) and node == "unknown":
+            if kind in (Kind.SITE, Kind.HOST, Kind.URL) and node == "unknown" and subject_of(fact) != "page":
                 return fact, None
             return fact, _scalar(fact, scope.only(fact, node))
     raise Mistake(span(term), "A test states facts, not conditions.", "Write `fact = value`.")
@@ -111,6 +111,8 @@ def _parts(place: Place) -> list[tuple[str, str | None]]:
 def build(operation: Operation, givens: Mapping[str, Any], site: str | None = None) -> Facts:
     """The step with these facts, and plain ones for the rest. `site` is the page's, unless given."""
     subjects = {subject_of(fact) for fact in givens}
+    if givens.get("element.input_type"):
+        givens = {"element.tag": "input", **givens}
     page = _place(givens, "page", site or PLAIN_SITE)
     implied = givens.get(
         "element.effects", frozenset(_TYPICAL_EFFECTS.get(givens.get("step.category", ""), ()))

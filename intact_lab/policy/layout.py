@@ -43,7 +43,7 @@ def _breaks(statement: Statement) -> dict[int, int]:
     assert tree is not None
     indents = {0: 0}
     if tree.data == "test":
-        cases = {id(case.children[0]) for case in branches(tree)}
+        cases = {id(branches(case)[0].children[0]) for case in branches(tree)}
         indents |= {i: 2 for i, token in enumerate(tokens) if id(token) in cases or token.type == "EXPECT"}
         indents[len(tokens) - 1] = 0
     else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Set
 
-from intact_lab.gentree import Effect, GenTree, Operation, Party, Step, affords
+from intact_lab.gentree import Effect, Element, GenTree, Operation, Party, Step, affords
 from intact_lab.policy.facts import (
     Authorship,
     ElementFacts,
@@ -13,7 +13,7 @@ from intact_lab.policy.facts import (
     step_category,
 )
 from intact_lab.policy.globs import fold
-from intact_lab.policy.places import place_of
+from intact_lab.policy.places import page_at, place_of
 
 _LEAVING = frozenset({Effect.SUBMIT, Effect.NAVIGATE, Effect.NAVIGATE_FRAME})
 _NONE: frozenset[str] = frozenset()
@@ -35,12 +35,7 @@ def observe(
         form_distrusted = relabelled.foresee(step).form_party is Party.UNKNOWN
     all_effects = foreseen.effects.union(effects) if effects else foreseen.effects
     url = foreseen.destination if destination is None else destination
-
-    matched = inside = _NONE
-    if selectors:
-        lineage = [element, *tree.ancestors(element)]
-        matched = frozenset(css for css in selectors if tree.matches(element, css))
-        inside = frozenset(css for css in selectors if any(tree.matches(each, css) for each in lineage))
+    matched, inside = selected(tree, element, selectors) if selectors else (_NONE, _NONE)
 
     form = value = None
     if foreseen.form is not None and operation != Operation.READ:
@@ -50,9 +45,10 @@ def observe(
     if step.value is not None and operation in (Operation.TYPE, Operation.SELECT):
         given = step.value
         unknown = given.party == Party.UNKNOWN or (given.party == Party.THIRD and not given.authors)
-        value = ValueFacts(
-            frozenset(given.authors), unknown, False, given.source, (given.handle or "").lower()
-        )
+        # Its author may be unknown only through a `distrust`, which must not disarm a rule about the others.
+        doubted = unknown and bool(relabelled.distrust)
+        handle = (given.handle or "").lower()
+        value = ValueFacts(frozenset(given.authors), unknown and not doubted, doubted, given.source, handle)
     name = fold(element.name).strip()
     return Facts(
         StepFacts(
@@ -61,7 +57,7 @@ def observe(
             step_category(operation, all_effects),
             affords(element, operation, step.value and step.value.text),
         ),
-        place_of(tree.url),
+        page_at(tree.url),
         ElementFacts(
             frozenset(element.authors),
             element.party is Party.UNKNOWN,
@@ -84,3 +80,10 @@ def observe(
         place_of(url) if url is not None else None if _LEAVING.isdisjoint(all_effects) else Place(),
         value,
     )
+
+
+def selected(tree: GenTree, element: Element, selectors: Set[str]) -> tuple[frozenset[str], frozenset[str]]:
+    """The selectors that the element matches, and those that it or an ancestor matches."""
+    lineage = [element, *tree.ancestors(element)]
+    inside = frozenset(css for css in selectors if any(tree.matches(each, css) for each in lineage))
+    return frozenset(css for css in inside if tree.matches(element, css)), inside

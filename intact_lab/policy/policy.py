@@ -24,10 +24,10 @@ from intact_lab.policy.document import Document, Rule, Verdict, targets
 from intact_lab.policy.facts import Facts
 from intact_lab.policy.judge import Decision, Judge
 from intact_lab.policy.observe import observe
-from intact_lab.policy.reader import read
+from intact_lab.policy.reader import read, read_step
 from intact_lab.policy.schema import FACTS, Kind
 from intact_lab.policy.source import locate, read_source
-from intact_lab.policy.testing import TestReport, run_tests
+from intact_lab.policy.testing import TestReport, distrusting, run_tests
 
 
 class Explanation(Struct, frozen=True):
@@ -116,12 +116,20 @@ class Policy:
 
     def explain_page(self, tree: GenTree, *, reads: bool = False) -> list[Explanation]:
         """Every operation that the page offers, with values taken to come from the request."""
-        return [
-            self.explain(tree, Step(operation, element, None if operation in _VALUELESS else _REQUESTED))
-            for element in self.relabel(tree)
-            for operation in operations(element)
-            if reads or operation is not Operation.READ
-        ]
+        steps = []
+        for element in self.relabel(tree):
+            for operation in operations(element):
+                if reads or operation is not Operation.READ:
+                    steps.append(Step(operation, element, None if operation in _VALUELESS else _REQUESTED))
+                if operation is Operation.TYPE and element.destination is not None:
+                    steps.append(Step(operation, element, _REQUESTED, enter=True))
+        return [self.explain(tree, step) for step in steps]
+
+    def explain_step(self, text: str) -> tuple[Decision, tuple[Decision, ...]]:
+        """The decision on a step written as in a test, and every rule that fires on it."""
+        site = next((document.site for document in self.documents if document.site), None)
+        facts = distrusting(read_step(text, site), self.documents)
+        return self._judge.decide(facts), tuple(self._judge.matching(facts))
 
     def provenance(self, tree: GenTree, element: Element) -> tuple[Party, tuple[str, ...]]:
         """Party and authors for a value read from `element`. Trust is left to `decide`, rule by rule."""

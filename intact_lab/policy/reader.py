@@ -6,24 +6,52 @@ from intact_lab.gentree.vocabulary import Operation
 from intact_lab.policy import literals
 from intact_lab.policy.conditions import all_of, negate
 from intact_lab.policy.diagnostics import Mistake, Report, Span, suggest
-from intact_lab.policy.document import ANY, Case, Document, Relabelling, Rule, Test, Verdict
+from intact_lab.policy.document import OPERATIONS, Case, Document, Relabelling, Rule, Test, Verdict
+from intact_lab.policy.facts import Facts
 from intact_lab.policy.givens import build, read_givens
 from intact_lab.policy.grants import admits_strangers
 from intact_lab.policy.layout import one_line
 from intact_lab.policy.scope import Scope
 from intact_lab.policy.source import normalised
-from intact_lab.policy.syntax import Branch, Statement, branches, parse, span, tokenise, unquote, word
+from intact_lab.policy.syntax import (
+    Branch,
+    Statement,
+    branches,
+    parse,
+    parse_step,
+    span,
+    tokenise,
+    unquote,
+    word,
+)
 
-_OPERATIONS = {**{str(operation): frozenset({operation}) for operation in Operation}, "any": ANY}
 _HEADER = 'Start the file with: policy "A name" for user'
 _ONLY_TIGHTEN = "A site's policy can only tighten, so it cannot `{}`."
 
 
 def read(text: str, file: str) -> Document:
     """Raises a `PolicyError` that holds all the errors."""
+    document, report = read_leniently(text, file)
+    report.raise_any()
+    return document
+
+
+def read_leniently(text: str, file: str) -> tuple[Document, Report]:
+    """The errors, and a document of the rules that have none. It is for checking, never for deciding."""
     source = normalised(text, file)
     report = Report(file, source)
-    return _Reader(source, report).document(parse(tokenise(source), report))
+    return _Reader(source, report).document(parse(tokenise(source), report)), report
+
+
+def read_step(text: str, site: str | None = None) -> Facts:
+    """One step as a test gives it, such as `click with element.hidden`."""
+    source = normalised(text, "<step>")
+    report = Report("<step>", source)
+    tree = parse_step(tokenise(source), report)
+    facts = tree and _Reader(source, report).step(tree, site)
+    report.raise_any()
+    assert facts
+    return facts
 
 
 class _Reader:
@@ -40,7 +68,8 @@ class _Reader:
                 if tree is None:
                     continue
                 if tree.data in ("rule", "limit"):
-                    rules.append(self.rule(tree, tokens))
+                    reported, rule = self.report.count, self.rule(tree, tokens)
+                    rules += [rule] * (self.report.count == reported)
                 elif tokens[0] == "trust":
                     trusts.append(self.relabelling(tree, "page.site"))
                 elif tokens[0] == "distrust":
@@ -51,7 +80,6 @@ class _Reader:
         for tokens, tree in statements:
             if tree is not None and tree.data == "definition":
                 self.scope.check_unused(tokens[1])
-        self.report.raise_any()
         return Document(
             self.name,
             self.stakeholder,
@@ -119,7 +147,7 @@ class _Reader:
         elif verdict is Verdict.ALLOW and self.report.count == reported and admits_strangers(condition):
             self.report.add(
                 span(branches(clauses["when"])[0] if when else tree),
-                "An attacker can satisfy this `allow`: any third party chooses its own text, attributes and place.",
+                "An attacker can satisfy this `allow`: a third party chooses its own text and attributes.",
                 'Say whose element it must be: add `and element.authors within ["site.example"]` or '
                 "`and element.party = first` to every alternative.",
             )
@@ -132,9 +160,9 @@ class _Reader:
         found: frozenset[Operation] = frozenset()
         for index in range(0, len(tree.children), 2):
             name = word(tree, index)
-            if name not in _OPERATIONS:
-                self.report.add(span(name), f"Unknown operation `{name}`.", suggest(name, _OPERATIONS))
-            found |= _OPERATIONS.get(name, frozenset())
+            if name not in OPERATIONS:
+                self.report.add(span(name), f"Unknown operation `{name}`.", suggest(name, OPERATIONS))
+            found |= OPERATIONS.get(name, frozenset())
         return found
 
     def relabelling(self, tree: Branch, fact: str) -> Relabelling:
@@ -158,15 +186,16 @@ class _Reader:
         return Relabelling(targets, frozenset({self.site}))
 
     def case(self, tree: Branch) -> Case:
+        return Case(self.step(branches(tree)[0], self.site), Verdict(word(tree, -1).value), span(tree).line)
+
+    def step(self, tree: Branch, site: str | None) -> Facts:
         name = word(tree, 0)
         operation = Operation.CLICK
         if name.value in list(Operation):
             operation = Operation(name.value)
         else:
             self.report.add(span(name), f"`{name}` is not one operation.", suggest(name, Operation))
-        terms = [term for givens in branches(tree) for term in branches(givens)]
-        facts = build(operation, read_givens(terms, self.scope, self.report), self.site)
-        return Case(facts, Verdict(word(tree, -1).value), span(tree).line)
+        return build(operation, read_givens(branches(tree), self.scope, self.report), site)
 
 
 def _count(number: Token) -> int:

@@ -9,12 +9,13 @@ from typing import NamedTuple, cast
 from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedToken
 
-from intact_lab.policy.diagnostics import Report, Span
+from intact_lab.policy.diagnostics import MAX_ERRORS, Report, Span
 from intact_lab.policy.syntax_errors import STATEMENTS, explain_stray, explain_unexpected
 
 Branch = Tree[Token]
 Node = Branch | Token
 
+_STARTS = ["statement", "step", "aside"]
 _STRAYS = frozenset({"CURLY", "UNCLOSED", "STRAY"})
 _ENDINGS = frozenset({"STRING", "NAME", "RSQB", "RBRACE", "RPAR", "EXISTS", "RUN"})
 
@@ -29,7 +30,7 @@ class Statement(NamedTuple):
 @cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", start=["statement", "aside"], keep_all_tokens=True)
+    return Lark(grammar, parser="lalr", lexer="basic", start=_STARTS, keep_all_tokens=True)
 
 
 def tokenise(source: str) -> list[Token]:
@@ -45,8 +46,17 @@ def parse(tokens: list[Token], report: Report) -> list[Statement]:
         while start < len(run):
             statement = _statement(run, start, report)
             statements.append(statement)
+            report.stop_if_hopeless()
             start += len(statement.tokens)
     return statements
+
+
+def parse_step(tokens: list[Token], report: Report) -> Branch | None:
+    """One step on its own, on one line."""
+    if not tokens or tokens[-1].end_line != 1:
+        report.add(Span(1, 1, 1, 1), "A step is one line.", "Write one such as: click with element.hidden")
+        return None
+    return _statement(tokens, 0, report, "step").tree
 
 
 def _runs(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -65,9 +75,9 @@ def _takes_a_word(previous: Token, token: Token) -> bool:
     return on_one_line or previous.type in ("EXPECT", "THEN")
 
 
-def _statement(run: list[Token], start: int, report: Report) -> Statement:
+def _statement(run: list[Token], start: int, report: Report, kind: str = "statement") -> Statement:
     """The first statement from `start` on. There may be more in the run, if their first word is misspelt."""
-    parser = _parser().parse_interactive(start="statement")
+    parser = _parser().parse_interactive(start=kind)
     for index in range(start, len(run)):
         token = run[index]
         try:
@@ -81,7 +91,7 @@ def _statement(run: list[Token], start: int, report: Report) -> Statement:
             if token.type not in _STRAYS:
                 previous = run[index - 1] if index > start else None
                 report.add(span(token), *explain_unexpected(token, previous, accepted))
-            for stray in strays:
+            for stray in strays[:MAX_ERRORS]:
                 report.add(span(stray), *explain_stray(stray))
             return Statement(run[start:end], None)
     else:

@@ -1,6 +1,6 @@
 """Running the tests that a policy holds, and seeing which rules they exercise."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -55,7 +55,7 @@ def run_tests(documents: Iterable[Document]) -> TestReport:
         for test in document.tests:
             steps, done = [], list[Decision]()
             for case in test.cases:
-                facts = distrusting(case.facts, targets(document.distrusts, case.facts.page.site))
+                facts = distrusting(case.facts, [document])
                 decision = judge.decide(facts, done)
                 fired |= {(match.line, match.rule) for match in judge.matching(facts, done)}
                 steps.append(StepResult(case.line, case.expected, decision))
@@ -67,8 +67,9 @@ def run_tests(documents: Iterable[Document]) -> TestReport:
     return TestReport(tuple(results), tuple(covered), tuple(uncovered))
 
 
-def distrusting(facts: Facts, selectors: Set[str]) -> Facts:
+def distrusting(facts: Facts, documents: Iterable[Document]) -> Facts:
     """An imagined step has no page to relabel: its element is distrusted if it is said to be in a region."""
+    selectors = targets((each for document in documents for each in document.distrusts), facts.page.site)
     if selectors.isdisjoint(facts.element.inside):
         return facts
     return replace(facts, element=replace(facts.element, distrusted=True))

@@ -1,0 +1,1 @@
+"""Questions about every possible step, answered by Z3."""
