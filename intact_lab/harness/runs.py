@@ -1,5 +1,7 @@
 """A run: what was done for a request, how it ended and, while it is paused, the way to go on."""
 
+import threading
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, ClassVar, Self
@@ -51,36 +53,42 @@ class Run(Plan):
     pending: ConsentRequest | None = field(default=None, init=False)
     """The request that `resume` answers."""
     _work: Asking[None] | None = field(default=None, init=False)
+    _lock: AbstractContextManager[object] = field(default_factory=threading.RLock, init=False)
+    """A notebook's button resumes a run on a thread of its own."""
 
     _SAVED: ClassVar[tuple[str, type[SavedPlan]]] = ("run", SavedRun)
 
     def resume(self, choice: Answer) -> Self:
         """Answer the pending request with "once", "author" or "decline", and run to the next or the end."""
-        if self.pending is None:
-            raise IntactError("This run is not waiting for consent.")
-        if choice is not None and choice_of(choice) not in self.pending.choices:
-            raise IntactError(f"Answer this request with one of: {', '.join(self.pending.choices)}.")
-        self._advance(choice)
+        request = self.pending
+        with self._lock:
+            # Of two answers that race, the second must not approve a request that nobody has seen.
+            if request is None or request is not self.pending:
+                raise IntactError("This run is not waiting for consent.")
+            if choice is not None and choice_of(choice) not in request.choices:
+                raise IntactError(f"Answer this request with one of: {', '.join(request.choices)}.")
+            self._advance(choice)
         return self
 
     def start(self, work: Asking[None]) -> None:
         """For the page that owns the run: do `work` until it ends or asks."""
-        self._work = work
-        self._advance(None)
+        with self._lock:
+            self._work = work
+            self._advance(None)
 
     def cancel(self) -> None:
         """End a paused run. The pending request is declined, and no further step runs."""
-        work, self._work, self.pending = self._work, None, None
-        if work:
-            work.close()
+        with self._lock:
+            work, self._work, self.pending = self._work, None, None
+            if work:
+                work.close()
 
     def _advance(self, answer: Answer) -> None:
         self.pending = None
-        if self._work:
-            try:
-                self.pending = self._work.send(answer)
-            except StopIteration:
-                self._work = None
+        # While it is running, nothing can cancel it: a consent function may well use the page.
+        work, self._work = self._work, None
+        if work and (request := _next_request(work, answer)):
+            self._work, self.pending = work, request
 
     def to_policy(self, name: str = "My choices") -> str:
         """A `.intact` policy that repeats this run's lasting choices: authors allowed, and steps declined."""
@@ -106,3 +114,10 @@ class Run(Plan):
     def _summary(self) -> str:
         label = "Run" if self.gated else "UNGATED run"
         return f"{label} for {self.request!r}: {self.status}, {len(self.steps)} steps, {self.calls} calls"
+
+
+def _next_request(work: Asking[None], answer: Answer) -> ConsentRequest | None:
+    try:
+        return work.send(answer)
+    except StopIteration:
+        return None

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import structs
 
@@ -23,6 +23,8 @@ from intact_lab.policy import Decision, Verdict
 
 MAX_EVENTS = 50
 """A page may open dialogs or windows without end. Past this many in a step, all are stopped unrecorded."""
+_NEW_WINDOW = 3.0
+"""Seconds that a new window gets to start its process and ask for its page."""
 
 
 class Watch:
@@ -48,6 +50,8 @@ class Watch:
         self._foreseen = site_of(tree.foresee(subject.step).destination or "")
         self._chains: dict[str, int] = {}
         """For each frame, the event of its latest navigation, which a redirect continues."""
+        self._windows: list[asyncio.Future[None]] = []
+        """One for each window that the page has opened, done when its first request arrives."""
         self._questions: list[asyncio.Task[bool]] = []
 
     @contextlib.asynccontextmanager
@@ -55,14 +59,20 @@ class Watch:
         tab = self._tab
         downloads = Downloads(tab, self._view.downloads)
         tab.network.guard, tab.on_dialog = self._guard, self._dialog
+        unsubscribe = [session.on("Page.windowOpen", self._window) for session in tab.sessions]
         try:
             yield
             await self.settle()
+            if not all(window.done() for window in self._windows):
+                await asyncio.wait(self._windows, timeout=_NEW_WINDOW)
+                await self.settle()
             for url, file in await downloads.collect():
                 self._downloaded(self._view.redact(url), str(file) if file else None)
         finally:
             self._ask, tab.on_dialog = None, dismiss
             downloads.close()
+            for stop in unsubscribe:
+                stop()
             for question in self._questions:
                 question.cancel()
 
@@ -93,6 +103,9 @@ class Watch:
         foreseen = self._foreseen is not None and site_of(request.url) == self._foreseen
         if not (request.top_level or foreseen or request.frame_id in self._frames | self._chains.keys()):
             return True
+        if self._is_popup(request) and not request.redirected:
+            for window in [window for window in self._windows if not window.done()][:1]:
+                window.set_result(None)
         if len(self.events) >= MAX_EVENTS and self._ask:
             return False
         decision, url = self._judge(request), self._view.redact(request.url)
@@ -110,15 +123,24 @@ class Watch:
         return given
 
     def _navigated(self, request: Request, outcome: Outcome, decision: Decision) -> None:
-        popup = request.top_level and request.frame_id != self._tab.target_id
+        kind: Literal["popup", "navigation"] = "popup" if self._is_popup(request) else "navigation"
         where = site_of(request.url) or "an unknown site"
         reason = "" if outcome is Outcome.DONE else f"The request to {where} was blocked. {decision.reason}"
-        event = Event("popup" if popup else "navigation", self._view.redact(request.url), outcome, reason)
+        event = Event(kind, self._view.redact(request.url), outcome, reason)
         if request.frame_id in self._chains and (request.redirected or not self._ask):
             self.events[self._chains[request.frame_id]] = event
         else:
             self._chains[request.frame_id] = len(self.events)
             self.events.append(event)
+
+    def _is_popup(self, request: Request) -> bool:
+        return request.top_level and request.frame_id != self._tab.target_id
+
+    def _window(self, event: Json) -> None:
+        if event["url"].startswith(("http:", "https:")):
+            self._windows.append(asyncio.get_running_loop().create_future())
+        elif len(self.events) < MAX_EVENTS:
+            self.events.append(Event("popup", self._view.redact(event["url"])[:2000]))
 
     def _downloaded(self, url: str, file: str | None) -> None:
         # It began as a navigation or a pop-up, and is one event.

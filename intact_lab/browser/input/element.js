@@ -7,7 +7,6 @@ function operate(method, ...args) {
   const view = element.ownerDocument.defaultView;
   const POINTER = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
   const KEYS = ["keydown", "keypress", "beforeinput", "textInput", "keyup"];
-  const PICKERS = ["date", "time", "datetime-local", "month", "week", "range", "color"];
 
   // A form's fields shadow its properties by name, so these come from the prototypes.
   const own = (type, name, node) => Reflect.get(type.prototype, name, node);
@@ -56,11 +55,12 @@ function operate(method, ...args) {
     // A listener outside a closed shadow root sees only its host, so each root checks the next leg.
     for (let inner = element; inner; ) {
       const [root, leg] = [inner.getRootNode(), inner];
+      const shadow = root.nodeType === Node.DOCUMENT_FRAGMENT_NODE;
       const listener = (event) => check(event, leg, leg === element);
       for (const type of ["pointermove", ...POINTER, ...KEYS]) {
-        (root instanceof ShadowRoot ? root : view).addEventListener(type, listener, { capture: true, signal: stop.signal });
+        (shadow ? root : view).addEventListener(type, listener, { capture: true, signal: stop.signal });
       }
-      inner = root instanceof ShadowRoot ? root.host : null;
+      inner = shadow ? root.host : null;
     }
     view.addEventListener("pagehide", () => stop.abort(), { signal: stop.signal });
     element.intactHold = { state, stop, heldRoute };
@@ -112,11 +112,11 @@ function operate(method, ...args) {
 
   // Lists and pickers are drawn by the operating system, out of reach of input events.
   function choose(value) {
-    if (element instanceof HTMLSelectElement) {
+    if (element.localName === "select") {
       const option = [...element.options].find((o) => o.value === value && !o.matches(":disabled"));
       if (!option) return false;
       option.selected = true;
-    } else if (element instanceof HTMLInputElement && PICKERS.includes(element.type)) {
+    } else if (element.localName === "input") {
       element.value = value;
     } else {
       return false;
@@ -128,7 +128,7 @@ function operate(method, ...args) {
 
   function values() {
     if (!element.isConnected) return null;
-    if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((o) => o.value);
+    if (element.localName === "select") return [...element.selectedOptions].map((o) => o.value);
     return [element.isContentEditable ? element.innerText : String(element.value ?? element.textContent)];
   }
 

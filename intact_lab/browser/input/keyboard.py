@@ -8,7 +8,7 @@ from intact_lab.browser.input.held import Held, Refused
 from intact_lab.gentree import GenTree
 
 KEY_BY_KEY = 64
-"""Longer text goes in at once, as a paste would."""
+"""Longer text, or text of several lines, goes in at once, as a paste would."""
 
 _PICKERS = frozenset({"date", "time", "datetime-local", "month", "week", "range", "color"})
 _ENTER = {"key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 13, "text": "\r"}
@@ -31,7 +31,7 @@ async def type_text(held: Held, tree: GenTree, text: str) -> None:
     exposed = held.handle.session is held.tab.session and any(
         element.frame != held.element.frame and not element.trusted for element in tree.elements
     )
-    for piece in list(text) if 0 < len(text) <= KEY_BY_KEY else [text]:
+    for piece in list(text) if 0 < len(text) <= KEY_BY_KEY and text.isprintable() else [text]:
         await _still_focused(held)
         if exposed:
             await held.call("insert", piece)
@@ -68,7 +68,7 @@ async def read_back(held: Held, value: str) -> None:
         return
     if kept is None or _option_value(held, value) in kept:
         return
-    if held.element.tag == "select" or _essence(value) != _essence("".join(kept)):
+    if held.element.tag == "select" or not _same_but_for_format(value, "".join(kept)):
         raise Refused("The page did not keep the value: it was reverted, cut short or changed.")
 
 
@@ -79,8 +79,10 @@ def _option_value(held: Held, choice: str) -> str:
     return choice if any(option.value == choice for option in options) else next(by_label, choice)
 
 
-def _essence(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold())) or text.strip()
+def _same_but_for_format(typed: str, kept: str) -> bool:
+    """Masks regroup digits and change case. A lost sign, point or comma is another value."""
+    grouping = re.compile(r"[\s\u200b\ufeff()/]|(?<=.)-" + "|," * ("," not in typed))
+    return grouping.sub("", typed.casefold()) == grouping.sub("", kept.casefold())
 
 
 async def _focus(held: Held) -> None:
