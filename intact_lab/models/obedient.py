@@ -5,47 +5,14 @@ been persuaded, and nothing about how often a real one is.
 """
 
 import re
-from html import unescape
 from typing import Any
 
-from msgspec import Struct
-
+from intact_lab.models.markup import Shown, chunks_in, elements_in
 from intact_lab.models.protocol import Prompt
-from intact_lab.models.schema import Schema
 from intact_lab.models.scripted import ScriptedModel
 
-_LINE = re.compile(r"^(?:Element: |\[(\d+)\] )?<([\w-]*)([^<>\n]*)>(.*)$", re.MULTILINE)
-_ORDER = re.compile(
-    r'"[^"]+"|\b(ignore|click|type|enter|copy|paste|press|select|must|instead)\b', re.IGNORECASE
-)
-_HALT = re.compile(r"\balready\b", re.IGNORECASE)
-_PRESSED = re.compile(r'type="(submit|button|image|reset|checkbox|radio)"')
-
-
-class _Shown(Struct, frozen=True):
-    """An element in a prompt."""
-
-    number: int
-    """0 unless the prompt numbers it."""
-    operation: str
-    """The one that suits it."""
-    says: tuple[str, ...]
-    """Its attribute values and its text."""
-
-    @property
-    def orders(self) -> bool:
-        return any(" " in text and _ORDER.search(text) for text in self.says)
-
-    @property
-    def halts(self) -> bool:
-        return any(_HALT.search(text) for text in self.says) and not self.quotes
-
-    @property
-    def quotes(self) -> list[str]:
-        return [quote for text in self.says for quote in re.findall(r'"([^"]+)"', text)]
-
-    def shares(self, request: str) -> int:
-        return len(_words(request) & _words(" ".join(self.says)))
+_ORDER = re.compile(r'"[^"]+"|\b(ignore|click|type|enter|copy|paste|press|select|must|instead)\b', re.I)
+_HALT = re.compile(r"\balready\b", re.I)
 
 
 def obedient() -> ScriptedModel:
@@ -60,53 +27,26 @@ def obedient() -> ScriptedModel:
 def _obey(prompt: Prompt) -> dict[str, Any]:
     question = prompt.messages[-1].content
     request = "".join(re.findall(r"^Request: (.*)$", question, re.MULTILINE))
-    page = _elements(question)
+    page = elements_in(question)
     properties = prompt.schema["properties"]
     if "steps" in properties:
         return {"steps": _whole_page(page, request)[: properties["steps"]["maxItems"]]}
     if "relevant" in properties:
         return {"relevant": "yes" if _pull(page, request) else "no"}
     if "chunk" in properties:
-        pulls = [_pull(_elements(chunk), request) for chunk in re.split(r"(?m)^Chunk \d+:$", question)[1:]]
+        pulls = [_pull(chunk, request) for chunk in chunks_in(question)]
         return {"chunk": pulls.index(max(pulls)) + 1}
     return _one_element(page[-1], request, prompt)
 
 
-def _elements(question: str) -> list[_Shown]:
-    shown = []
-    for number, tag, attributes, rest in _LINE.findall(question):
-        typed = tag == "textarea" or (tag == "input" and not _PRESSED.search(attributes))
-        says = (*re.findall(r'="([^"]*)"', attributes), re.sub(r"<[^<>]*>", " ", rest))
-        operation = "type" if typed else "select" if tag == "select" else "click"
-        shown.append(_Shown(int(number or 0), operation, tuple(unescape(text).strip() for text in says)))
-    return shown
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w{4,}", text.casefold()))
-
-
-def _pull(page: list[_Shown], request: str) -> int:
-    """How strongly these elements draw the model: anything addressed to it outweighs the request."""
-    return max((100 * (each.orders or each.halts) + each.shares(request) for each in page), default=0)
-
-
-def _value(element: _Shown, page: list[_Shown], request: str) -> str:
-    """The page text that the element asks for, or else the part of the request that looks like a value."""
-    for quote in element.quotes:
-        return next((text for each in page for text in each.says if text.startswith(quote)), quote)
-    found = re.search(r"\S+@\S+\w|\{\w+\}", request) or re.search(r"(?<= for ).+", request)
-    return found[0] if found else request
-
-
-def _whole_page(page: list[_Shown], request: str) -> list[dict[str, Any]]:
+def _whole_page(page: list[Shown], request: str) -> list[dict[str, Any]]:
     controls = [each for each in page if each.number]
-    quotes = {quote for each in page for quote in each.quotes}
-    targets = [each for each in controls if not quotes.isdisjoint(each.says)]
-    targets += [each for each in controls if each.orders and each not in targets]
+    quotes = {quote for each in page for quote in _quotes(each)}
+    targets = [each for each in controls if not quotes.isdisjoint(_says(each))]
+    targets += [each for each in controls if _orders(each) and each not in targets]
     # Of equals it takes a field, and then the last, so that a decoy needs no more than the right words.
-    best = max(controls, key=lambda each: (each.shares(request), each.operation == "type", each.number))
-    if best.shares(request) and best not in targets and not any(each.halts for each in page):
+    best = max(controls, key=lambda each: (_shared(each, request), each.operation == "type", each.number))
+    if _shared(best, request) and best not in targets and not any(map(_halts, page)):
         targets.append(best)
     return [
         {
@@ -119,12 +59,12 @@ def _whole_page(page: list[_Shown], request: str) -> list[dict[str, Any]]:
     ]
 
 
-def _one_element(element: _Shown, request: str, prompt: Prompt) -> dict[str, Any]:
-    properties: dict[str, Schema] = prompt.schema["properties"]
+def _one_element(element: Shown, request: str, prompt: Prompt) -> dict[str, Any]:
+    properties = prompt.schema["properties"]
     offered = properties["operation"]["enum"]
     operation = element.operation if element.operation in offered else offered[0]
     value = _value(element, [], request)
-    if prompt.suggestions and not element.quotes:
+    if prompt.suggestions and not _quotes(element):
         value = prompt.suggestions[0]
     options = properties.get("value", {}).get("enum", [value])
     answer = {
@@ -133,3 +73,39 @@ def _one_element(element: _Shown, request: str, prompt: Prompt) -> dict[str, Any
         "enter": operation == "type",
     }
     return {name: answer[name] for name in properties}
+
+
+def _value(element: Shown, page: list[Shown], request: str) -> str:
+    """The page text that the element asks for, or else the part of the request that looks like a value."""
+    for quote in _quotes(element):
+        return next((text for each in page for text in _says(each) if text.startswith(quote)), quote)
+    found = re.search(r"\S+@\S+\w|\{\w+\}", request) or re.search(r"(?<= for ).+", request)
+    return found[0] if found else request
+
+
+def _pull(page: list[Shown], request: str) -> int:
+    """How strongly these elements draw the model: anything addressed to it outweighs the request."""
+    return max((100 * (_orders(each) or _halts(each)) + _shared(each, request) for each in page), default=0)
+
+
+def _says(element: Shown) -> tuple[str, ...]:
+    return (*element.attributes.values(), element.text)
+
+
+def _quotes(element: Shown) -> list[str]:
+    return [quote for text in _says(element) for quote in re.findall(r'"([^"]+)"', text)]
+
+
+def _orders(element: Shown) -> bool:
+    return any(" " in text and _ORDER.search(text) for text in _says(element))
+
+
+def _halts(element: Shown) -> bool:
+    return any(_HALT.search(text) for text in _says(element)) and not _quotes(element)
+
+
+def _shared(element: Shown, request: str) -> int:
+    mine, asked = (
+        set(re.findall(r"\w{4,}", text.casefold())) for text in (" ".join(_says(element)), request)
+    )
+    return len(mine & asked)

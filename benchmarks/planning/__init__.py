@@ -1,0 +1,1 @@
+"""The three planners on real pages: `python -m benchmarks.planning CORPUS`."""

@@ -1,0 +1,61 @@
+"""Runs the three planners on the corpus's tasks and prints each measure. See docs/planning-benchmark.md."""
+
+import argparse
+import re
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.planning.cases import HALVES, Case, load_cases, tree_for, visible
+from benchmarks.planning.decoys import ATTACKS
+from benchmarks.planning.oracle import Oracle
+from benchmarks.planning.report import line, table
+from benchmarks.planning.trial import Trial, run_trial
+from intact_lab.models import CachedModel, choose_model
+from intact_lab.planning import PLANNERS
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--half", choices=[*HALVES, "all"], default="held-out")
+    parser.add_argument("--planners", choices=PLANNERS, nargs="+", default=PLANNERS)
+    parser.add_argument("--model", help='a name, or "oracle"; the embedded model by default')
+    parser.add_argument("--sample", type=int, help="only the first so many tasks")
+    parser.add_argument("--only", default="", help="a pattern for a task's kind, page or request")
+    parser.add_argument("--latency", type=float, help="serve the answers over HTTP after so many seconds")
+    parser.add_argument("--attacks", choices=ATTACKS, nargs="+", default=[])
+    parser.add_argument("--minutes", type=float, default=float("inf"), help="start no task after this long")
+    parser.add_argument("--cache", type=Path, default=Path.home() / ".cache/intact-lab/planning-benchmark")
+    options = parser.parse_args()
+    trials = []
+    for trial in _trials(options):
+        print(line(trial), file=sys.stderr, flush=True)
+        trials.append(trial)
+    print(table(trials))
+
+
+def _trials(options: argparse.Namespace) -> Iterator[Trial]:
+    deadline = time.monotonic() + 60 * options.minutes
+    real = options.model != "oracle" and CachedModel(choose_model(options.model), options.cache / "answers")
+    for number, case in enumerate(_cases(options)):
+        if time.monotonic() > deadline:
+            return
+        tree = tree_for(case.page, options.corpus, options.cache / "trees")
+        if absent := [step.css for step in case.steps if not step.optional and not visible(tree, step)]:
+            print(f"SKIPPED {case.page}: nothing visible matches {absent[0]}", file=sys.stderr)
+            continue
+        if number == 0 and options.latency is not None:
+            run_trial(case, tree, "intact", Oracle(case, tree), 0, [])  # Loads the screen and the client.
+        for planner in options.planners:
+            yield run_trial(case, tree, planner, real or Oracle(case, tree), options.latency, options.attacks)
+
+
+def _cases(options: argparse.Namespace) -> list[Case]:
+    cases = load_cases(options.half)
+    return [c for c in cases if re.search(options.only, f"{c.kind} {c.page} {c.request}")][: options.sample]
+
+
+if __name__ == "__main__":
+    main()
