@@ -37,6 +37,8 @@ class Caller:
 
     def ask(self, questions: Sequence[Question]) -> list[Call]:
         """Run one round. A failed call raises `ModelError`, unless its question is untrusted."""
+        from tqdm import tqdm
+
         cost = sum(not question.untrusted for question in questions)
         if cost > self.left:
             raise LimitError(f"The plan needs more than its budget of {self._budget} model calls.")
@@ -44,7 +46,8 @@ class Caller:
         number = self.calls[-1].round + 1 if self.calls else 1
         pool = ThreadPoolExecutor(self._concurrency, thread_name_prefix="intact-call")
         try:
-            calls = list(pool.map(lambda question: self._call(question, number), questions))
+            answers = pool.map(lambda question: self._call(question, number), questions)
+            calls = list(tqdm(answers, "Asking the model", len(questions), leave=False, delay=2, disable=None))
         finally:
             # After a failure or Ctrl-C, nobody should wait for answers that will not be used.
             pool.shutdown(wait=False, cancel_futures=True)

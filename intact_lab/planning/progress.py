@@ -18,6 +18,7 @@ class Progress:
     def __init__(self, task: Task, screen: Screen) -> None:
         self.task = task
         self.goals = goals_of(task.request)
+        self.reads = [s.value for s in task.log if s.operation is Operation.READ and s.value]
         self.done: dict[Goal, list[Step]] = {goal: [] for goal in self.goals}
         goal, previous = self.goals[0], None
         for step in task.log:
@@ -28,7 +29,6 @@ class Progress:
         # A goal that later ones have overtaken, such as closing a banner that never came, is dropped.
         last = max((n for n, goal in enumerate(self.goals) if self._served(goal)), default=-1)
         self.open = self.goals[last + 1 :]
-        self.reads = [s.value for s in task.log if s.operation is Operation.READ and s.value]
 
     def wanted_read(self) -> Value | None:
         """The handle under which the next read would be stored, if an open goal still needs one."""
