@@ -3,12 +3,13 @@ import os
 
 import pytest
 
+from tests.endpoint import Endpoint
 from tests.server import Server
 
 
 @pytest.fixture(autouse=True, scope="session")
 def no_endpoint_of_the_user():
-    for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY"):
+    for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY", "INTACT_MODEL"):
         os.environ.pop(name, None)
 
 
@@ -55,4 +56,15 @@ def capture(chromium):
 @pytest.fixture
 def server():
     with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def endpoint(monkeypatch):
+    """An OpenAI-compatible server whose model obeys every injection, set as the default model."""
+    from intact_lab.models import obedient
+
+    with Endpoint(obedient()) as running:
+        for name, value in {**running.env, "INTACT_MODEL": "obedient"}.items():
+            monkeypatch.setenv(name, value)
         yield running

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from intact_lab.cli import policy
+from intact_lab.cli import policy, study
 from intact_lab.cli.browser import install_browser
 from intact_lab.cli.capture import capture
 from intact_lab.cli.demo import demo
@@ -28,6 +28,7 @@ app = typer.Typer(
 for command in (demo, lab, capture, plan, run, install_browser):
     app.command()(command)
 app.add_typer(policy.app, name="policy")
+app.add_typer(study.app, name="study")
 
 
 def main() -> None:
