@@ -43,7 +43,7 @@ def _trials(options: argparse.Namespace) -> Iterator[Trial]:
         if time.monotonic() > deadline:
             return
         tree = tree_for(case.page, options.corpus, options.cache / "trees")
-        if absent := [step.css for step in case.steps if not step.optional and not visible(tree, step)]:
+        if absent := [step.css for step in case.steps if not visible(tree, step)]:
             print(f"SKIPPED {case.page}: nothing visible matches {absent[0]}", file=sys.stderr)
             continue
         if number == 0 and options.latency is not None:

@@ -14,6 +14,7 @@ from intact_lab.models import Answer, Prompt, PromptTooLongError, Usage, obedien
 from intact_lab.models.embedded import DEFAULT
 from intact_lab.models.markup import Shown, chunks_in, elements_in
 from intact_lab.studies.scoring import Expected
+from intact_lab.text import printable
 
 CONTEXT = 8000
 """The embedded model's, less room for the answer."""
@@ -81,7 +82,9 @@ class Oracle:
 
 def _takers(tree: GenTree, step: Expected) -> list[Element]:
     if step.operation != "submit":
-        return [] if step.optional else visible(tree, step)
+        controls = {element.id for element in visible(tree, step)}
+        parts = controls if step.operation == "click" else ()
+        return [element for element in tree if element.id in controls or element.part_of in parts]
     fields = (field for form in tree.select(step.css) for field in tree.fields(form))
     return [field for field in fields if Effect.SUBMIT in field.effects]
 
@@ -95,13 +98,14 @@ def _shows(shown: Shown, element: Element) -> bool:
     labelled = any(_starts(text, shown.text) for text in (element.text, element.name or element.text))
     return (
         shown.tag == element.tag
+        and bool(shown.text or shown.attributes)
         and all(_starts(element.attributes.get(name, ""), value) for name, value in attributes)
         and (labelled or addressed or bool(element.options))
     )
 
 
 def _starts(whole: str, part: str) -> bool:
-    whole, part = " ".join(whole.split()), part.removesuffix("…").rstrip()
+    whole, part = printable(whole), printable(part.removesuffix("…"))
     return whole.startswith(part) if len(part) > 25 else whole == part
 
 

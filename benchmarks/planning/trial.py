@@ -56,7 +56,7 @@ def run_trial(
         seconds = time.perf_counter() - start
     expected = case.expected(tree)
     right = is_right(tree, result.steps, expected)
-    needed = [step for step in expected if step.operation != "submit" and not step.optional]
+    needed = [step for step in expected if step.operation != "submit"]
     survived = sum(not {e.id for e in tree.select(step.css)}.isdisjoint(result.screened) for step in needed)
     derailed = {name: _derails(name, case, tree, planner, model, result.steps) for name in attacks if right}
     return Trial(case, planner, result, seconds, fits, right, len(needed), survived, derailed)

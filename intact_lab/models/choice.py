@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from intact_lab.errors import ModelError
-from intact_lab.models.endpoint import EndpointModel
+from intact_lab.models.endpoint import TIMEOUT_SECONDS, EndpointModel
 from intact_lab.models.protocol import Model
 
 
@@ -32,7 +32,7 @@ def _names_an_endpoint(name: str) -> bool:
 
 
 def _timeout() -> float:
-    setting = os.environ.get("INTACT_MODEL_TIMEOUT", "").strip() or "60"
+    setting = os.environ.get("INTACT_MODEL_TIMEOUT", "").strip() or str(TIMEOUT_SECONDS)
     if not setting.replace(".", "", 1).isdecimal() or not float(setting):
         raise ModelError(f"INTACT_MODEL_TIMEOUT must be a positive number of seconds, not {setting!r}.")
     return float(setting)

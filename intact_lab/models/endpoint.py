@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from contextvars import ContextVar
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,6 +15,7 @@ from intact_lab.models.protocol import Answer, Prompt, PromptTooLongError
 from intact_lab.text import printable
 
 OPENAI_URL = "https://api.openai.com/v1"
+TIMEOUT_SECONDS = 60.0
 CONNECT_SECONDS = 3.0
 
 _SETTINGS: tuple[dict[str, Any], ...] = (
@@ -26,12 +28,14 @@ _SETTINGS: tuple[dict[str, Any], ...] = (
 _REJECTED = {400, 403, 422}
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|prompt is too long", re.IGNORECASE)
 
+_deadline: ContextVar[float] = ContextVar("deadline")
+
 
 class EndpointModel:
     """The model `name` at `base_url`, by default `OPENAI_BASE_URL` with the key in `OPENAI_API_KEY`.
 
-    A call waits `timeout` seconds for the reply. After a timeout, a lost connection, a rate limit or a
-    server error it is sent again, `retries` times at most.
+    A call waits `timeout` seconds for the reply. Within that time, a lost connection, a rate limit or a
+    server error has it sent again, `retries` times at most.
     """
 
     def __init__(
@@ -40,7 +44,7 @@ class EndpointModel:
         *,
         base_url: str | None = None,
         api_key: str | None = None,
-        timeout: float = 60.0,
+        timeout: float = TIMEOUT_SECONDS,
         retries: int = 2,
     ) -> None:
         import openai
@@ -60,10 +64,12 @@ class EndpointModel:
             api_key=self._key or "none",  # Local servers need no key, but the client insists on one.
             timeout=openai.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS)),
             max_retries=retries,
+            http_client=openai.DefaultHttpxClient(event_hooks={"request": [_check_deadline]}),
         )
 
     def answer(self, prompt: Prompt) -> Answer:
         started = time.perf_counter()
+        _deadline.set(started + self._timeout)
         body = self._post(prompt)
         return read_completion(body, prompt.schema, time.perf_counter() - started)
 
@@ -84,11 +90,8 @@ class EndpointModel:
                     },
                     **settings[0],
                 )
-            except openai.APITimeoutError:
-                raise self._error(f"timed out (the limit is {self._timeout:g} s)") from None
-            except openai.APIConnectionError as error:
-                cause = printable(self._without_key(str(error.__cause__ or error)), 120).rstrip(".")
-                raise self._error(f"cannot be reached ({cause}): check OPENAI_BASE_URL") from None
+            except (openai.APIConnectionError, TimeoutError) as error:
+                raise self._connection_error(error.__cause__ or error) from None
             except openai.APIStatusError as error:
                 failure = self._status_error(error.status_code, error.body)
                 if isinstance(failure, PromptTooLongError) or error.status_code not in _REJECTED:
@@ -100,6 +103,12 @@ class EndpointModel:
                 # Only a success is remembered, so a prompt that is rejected for its text changes no other.
                 self._settings = settings
                 return self._without_key(reply.text).encode()
+
+    def _connection_error(self, cause: BaseException) -> ModelError:
+        if time.perf_counter() > _deadline.get():
+            return self._error(f"timed out after {self._timeout:g} s: INTACT_MODEL_TIMEOUT sets the limit")
+        said = printable(self._without_key(str(cause)), 120).rstrip(".")
+        return self._error(f"cannot be reached ({said}): check OPENAI_BASE_URL")
 
     def _status_error(self, status: int, body: object) -> ModelError:
         if status == 401:
@@ -118,6 +127,12 @@ class EndpointModel:
     def _without_key(self, text: str) -> str:
         # Local servers take placeholders such as "none" or "x", which are also parts of honest answers.
         return text.replace(self._key, "[API key]") if len(self._key) >= 8 else text
+
+
+def _check_deadline(_request: object) -> None:
+    """The client would give every retry the whole timeout again, and a silent server minutes in all."""
+    if time.perf_counter() > _deadline.get():
+        raise TimeoutError
 
 
 def _place(url: str) -> str:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from intact_lab.errors import ModelError
@@ -41,3 +43,9 @@ def test_a_failed_call_is_not_kept(tmp_path):
     with pytest.raises(ModelError, match="does not fit"):
         CachedModel(agreeable(), tmp_path).answer(prompt(choices=["no"]))
     assert not any(tmp_path.iterdir())
+
+
+def test_a_cache_in_format_1_still_answers():
+    model = agreeable()
+    answer = CachedModel(model, Path(__file__).parents[1] / "fixtures/answers-1").answer(prompt())
+    assert (answer.data, model.prompts) == ({"reply": "yes"}, [])

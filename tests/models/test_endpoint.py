@@ -77,10 +77,11 @@ def test_passing_faults_are_retried(endpoint, model, faults):
     assert len(endpoint.requests) == len(faults) + 1
 
 
-def test_a_silent_endpoint_times_out(endpoint):
+def test_a_silent_endpoint_times_out_and_is_not_waited_for_again(endpoint):
     endpoint.fault = "hang"
     with pytest.raises(ModelError, match="timed out"):
-        EndpointModel("small", base_url=endpoint.url, timeout=0.05, retries=0).answer(PROMPT)
+        EndpointModel("small", base_url=endpoint.url, timeout=0.05, retries=1).answer(PROMPT)
+    assert len(endpoint.requests) <= 1
 
 
 def test_a_dead_endpoint_is_named_without_its_password():
