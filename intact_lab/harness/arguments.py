@@ -1,7 +1,7 @@
 """Checking what users pass to `plan` and `run`, before a browser or a model is put to work."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 from intact_lab.errors import IntactError
 from intact_lab.files import StrPath
@@ -10,7 +10,7 @@ from intact_lab.harness.vault import Vault
 from intact_lab.planning import Task
 from intact_lab.policy import Policy
 
-Policies = Policy | StrPath | Iterable[Policy | StrPath] | None
+Policies = Policy | StrPath | Sequence[Policy | StrPath] | None
 """A policy, its file, or several of either."""
 
 
@@ -19,6 +19,8 @@ def policy_of(given: Policies) -> Policy:
         return Policy() if given is None else given
     if isinstance(given, str | os.PathLike):
         return Policy.load(given)
+    if not isinstance(given, list | tuple):
+        raise IntactError(f"A policy is a Policy, a file or a list of them, not {type(given).__name__}.")
     return sum(map(policy_of, given), Policy())
 
 

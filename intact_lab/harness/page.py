@@ -26,6 +26,8 @@ from intact_lab.harness.view import View
 from intact_lab.models import Model, choose_model
 from intact_lab.planning import BUDGET, CONCURRENCY, draft
 
+_CLOSED = "This page is closed: open it again with browse()."
+
 
 class Page:
     """One tab with storage of its own. Make one with `browse`, and close it or use it in a `with` block."""
@@ -40,7 +42,7 @@ class Page:
     def tab(self) -> Tab:
         """The browser's own record, whose `network.listeners` a study uses to see requests."""
         if self._cleanup is None:
-            raise BrowserError("This page is closed: open it again with browse().")
+            raise BrowserError(_CLOSED)
         return self._view.tab
 
     @property
@@ -80,8 +82,7 @@ class Page:
         budget: int = BUDGET,
     ) -> Run:
         """Carry out `request`. By default the run pauses where it needs consent: see `Run.resume`."""
-        self._end_run()
-        gate = GateCore(self._view, policy_of(policy), consent, secrets, audit)
+        gate = GateCore(self._take_over(), policy_of(policy), consent, secrets, audit)
         return self._start(gate, request, planner, model, values, max_steps, concurrency, budget)
 
     def gate(
@@ -93,8 +94,9 @@ class Page:
         audit: StrPath | None = None,
     ) -> Gate:
         """A gate for steps that your own code chooses."""
-        self._end_run()
-        return Gate(self._view, policy_of(policy), "ask" if consent == "pause" else consent, secrets, audit)
+        return Gate(
+            self._take_over(), policy_of(policy), "ask" if consent == "pause" else consent, secrets, audit
+        )
 
     def playwright_endpoint(self) -> str:
         """An address for Playwright's `connect_over_cdp`. What Playwright does itself passes no gate."""
@@ -122,6 +124,13 @@ class Page:
         self.runs.append(run)
         run.start(Loop(run, task, drafter, self._view, gate, max_steps).work())
         return run
+
+    def _take_over(self) -> View:
+        """The page for something new to do, which ends a run that is paused."""
+        self._end_run()
+        if self._cleanup is None:
+            raise BrowserError(_CLOSED)
+        return self._view
 
     def _end_run(self) -> None:
         if self.runs:
@@ -183,5 +192,6 @@ def run_ungated(
     max_steps: int = MAX_STEPS,
 ) -> Run:
     """For studies and the demo: run a baseline's plan on an offline page with no policy and no consent."""
-    page._end_run()
-    return page._start(OpenGate(page._view, planner, audit), request, planner, model, values, max_steps)
+    return page._start(
+        OpenGate(page._take_over(), planner, audit), request, planner, model, values, max_steps
+    )

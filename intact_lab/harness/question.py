@@ -17,7 +17,7 @@ _SOURCES = {
     ValueSource.PAGE: "read from a page",
     ValueSource.MODEL: "made up by the model",
 }
-_TITLES = {"dialog": "Confirm the page's dialog?", "navigation": "Let this step lead somewhere else?"}
+_TITLES = {"dialog": "Confirm the page's dialog?", "navigation": "Let this step's request leave?"}
 
 
 class ConsentRequest(Struct, frozen=True):

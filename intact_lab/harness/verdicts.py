@@ -1,11 +1,12 @@
 """The verdict on a step: capability and policy first, then what only the harness knows. Pure."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from msgspec import structs
 
 from intact_lab.browser import Request
-from intact_lab.gentree import Effect, GenTree, Party, Step, site_of
+from intact_lab.gentree import Effect, Element, GenTree, Party, Step, site_of
 from intact_lab.harness.vault import Secret
 from intact_lab.policy import Decision, Policy, Verdict
 
@@ -48,7 +49,9 @@ def judge_destination(
 ) -> Decision:
     """Decide on a navigation, redirect or pop-up that `step` really led to, after it `passed` the gate."""
     foreseen = tree.foresee(step)
-    effect = Effect.NAVIGATE if request.method == "GET" else Effect.SUBMIT
+    # A script may submit a form from any control, which no tree can foresee.
+    scripted = [] if foreseen.destination or request.redirected else _forms_sent_to(request.url, tree, step)
+    effect = Effect.SUBMIT if scripted or request.method != "GET" else Effect.NAVIGATE
     decision = policy.decide(tree, step, history, destination=request.url, effects={effect})
     expected = site_of(request.url) in {tree.site, site_of(foreseen.destination or "")} - {None}
     if decision.verdict is Verdict.DENY:
@@ -56,11 +59,22 @@ def judge_destination(
     # The user has answered the default question, and this rule's for where the step was known to lead.
     if decision.verdict is Verdict.ASK and decision.rule and not (expected and passed.verdict is Verdict.ASK):
         return decision
+    if form := next((form for form in scripted if tree.form_party(form) is not Party.FIRST), None):
+        asking = overruled(decision, Verdict.ASK, "The step submits a form with untrusted parts.")
+        unknown = tree.form_party(form) is Party.UNKNOWN
+        if not set(tree.form_authors(form)) <= set(passed.parties) or unknown > passed.unknown:
+            return structs.replace(asking, parties=tree.form_authors(form), unknown=unknown)
     if foreseen.destination and not expected and not request.redirected:
         return overruled(
             decision, Verdict.ASK, "The step leads to another site than the one it was decided for."
         )
     return overruled(decision, Verdict.ALLOW, "The step's verdict covers this destination.")
+
+
+def _forms_sent_to(url: str, tree: GenTree, step: Step) -> list[Element]:
+    """A stranger's own form is left out, or planting one would hold up any navigation of the site's."""
+    forms = (form for form in tree.select("form") if form.trusted or form.id == step.element.form)
+    return [form for form in forms if re.split("[?#]", form.destination or "")[0] == url.partition("?")[0]]
 
 
 def is_strangers_field(step: Step, secret: Secret | None) -> bool:

@@ -149,3 +149,18 @@ def test_alerts_and_other_frames_dialogs_are_dismissed_without_a_question(visit,
     asked = []
     assert page.gate(consent=agreeing(asked)).click("#go").outcome == "done"
     assert (asked, received()) == ([], [])
+
+
+@pytest.mark.parametrize("method", ["get", "post"])
+@pytest.mark.parametrize(
+    ("field", "outcome"), [("<input type=hidden name=to>", "declined"), ("<b>Ad</b>", "done")]
+)
+def test_a_form_that_the_sites_script_submits_asks_as_a_real_submit_would(
+    visit, received, method, field, outcome
+):
+    page = visit(
+        f'<form id="f" action="/got" method="{method}"></form><button id="send" onclick="f.submit()">Go</button>',
+        ad=f"f.insertAdjacentHTML('beforeend', '{field}')",
+    )
+    assert page.gate(consent="deny").click("#send").outcome == outcome
+    assert len(received()) == (outcome == "done")

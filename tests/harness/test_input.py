@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from intact_lab.browser.input import Refused
+from intact_lab.browser.input.pickers import picker_value
 from tests.harness.driving import agreeing, choosing, evaluate
 
 MODULES = Path(__file__).parents[2] / "node_modules"
@@ -242,3 +244,39 @@ def test_a_frame_that_grabs_the_focus_at_any_moment_gets_no_keystroke(visit, rec
     for _ in range(5):
         gate.type("#q", "a rather long and private sentence")
     assert received() == []
+
+
+def test_a_tab_is_clicked_through_its_own_anchor_but_a_row_not_through_its_link(visit, received):
+    gate = visit(
+        """<style>a { display: block }</style>
+        <div id="tab" role="tab" onclick="fetch('/got?tab')"><a href="#panel">Tab</a></div>
+        <div id="row" onclick="1"><a href="/got?delete">Delete</a></div>"""
+    ).gate()
+    assert [gate.click(css).outcome for css in ("#tab", "#row")] == ["done", "failed"]
+    assert received() == ["a /got?tab"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "value"),
+    [
+        ("date", "10/20/2017", "2017-10-20"),
+        ("date", "20.10.2017", "2017-10-20"),
+        ("date", "March 3rd, 2027", "2027-03-03"),
+        ("date", "2027-03-04", "2027-03-04"),
+        ("time", "4:05 PM", "16:05"),
+        ("month", "May 2027", "2027-05"),
+    ],
+)
+def test_dates_and_times_are_taken_as_people_write_them(kind, text, value):
+    assert picker_value(kind, text) == value
+
+
+def test_a_date_that_reads_two_ways_is_not_guessed():
+    with pytest.raises(Refused, match="YYYY-MM-DD"):
+        picker_value("date", "03/04/2027")
+
+
+def test_a_suggestion_that_is_taken_and_removed_on_the_press_counts_as_clicked(visit, received):
+    page = visit("""<div id="rye" role="option" onmousedown="fetch('/got'); this.remove()">Rye</div>""")
+    assert page.gate().click("#rye").outcome == "done"
+    assert received() == ["a /got"]

@@ -78,6 +78,7 @@ function operate(method, ...args) {
     return {
       seen: state.seen.splice(0),
       strayed: state.strayed,
+      gone: !element.isConnected,
       changed: state.changed || !element.isConnected || !same(heldRoute, route()),
       focused: Boolean(active === element || editing),
     };

@@ -32,6 +32,7 @@ class Status(msgspec.Struct, frozen=True):
     """The types of the real events that reached the element since the last look."""
     strayed: bool
     """An event was on its way to another element, and was cancelled."""
+    gone: bool
     changed: bool
     """The element is gone, was rewritten or leads elsewhere."""
     focused: bool

@@ -5,12 +5,12 @@ import re
 
 from intact_lab.browser.cdp import CdpError, Json
 from intact_lab.browser.input.held import Held, Refused
+from intact_lab.browser.input.pickers import PICKERS, picker_value
 from intact_lab.gentree import GenTree
 
 KEY_BY_KEY = 64
 """Longer text, or text of several lines, goes in at once, as a paste would."""
 
-_PICKERS = frozenset({"date", "time", "datetime-local", "month", "week", "range", "color"})
 _ENTER = {"key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 13, "text": "\r"}
 _DELETE = {"key": "Delete", "code": "Delete", "windowsVirtualKeyCode": 46}
 _STOLEN = "The field lost the focus, so typing stopped; nothing was sent elsewhere."
@@ -18,7 +18,7 @@ _STOLEN = "The field lost the focus, so typing stopped; nothing was sent elsewhe
 
 async def type_text(held: Held, tree: GenTree, text: str) -> None:
     """Replace what the field holds with `text`."""
-    if held.element.input_type in _PICKERS:
+    if held.element.input_type in PICKERS:
         await choose(held, text)
         return
     if held.element.tag == "input":
@@ -54,9 +54,10 @@ async def press_enter(held: Held) -> None:
 
 async def choose(held: Held, value: str) -> None:
     """Select an option of a list, or set a date, a time, a range or a colour."""
+    own = _own_value(held, value)
     await _focus(held)
     await _still_focused(held)
-    if not await held.call("choose", _option_value(held, value)):
+    if not await held.call("choose", own):
         raise Refused("The element does not offer that value.")
 
 
@@ -66,14 +67,16 @@ async def read_back(held: Held, value: str) -> None:
         kept = await held.call("values")
     except CdpError:  # The value alone led to another document.
         return
-    if kept is None or _option_value(held, value) in kept:
+    if kept is None or _own_value(held, value) in kept:
         return
     if held.element.tag == "select" or not _same_but_for_format(value, "".join(kept)):
         raise Refused("The page did not keep the value: it was reverted, cut short or changed.")
 
 
-def _option_value(held: Held, choice: str) -> str:
-    """An option may be named by its label."""
+def _own_value(held: Held, choice: str) -> str:
+    """`choice` as the element holds it: an option may be named by its label, and a date in words."""
+    if held.element.input_type in PICKERS:
+        return picker_value(held.element.input_type, choice)
     options = held.element.options
     by_label = (option.value for option in options if option.label == choice)
     return choice if any(option.value == choice for option in options) else next(by_label, choice)

@@ -16,6 +16,7 @@ Point = tuple[float, float]
 _SPOTS = ((0.5, 0.5), (0.15, 0.5), (0.85, 0.5), (0.1, 0.15), (0.9, 0.85))
 _CONTROLS = frozenset({"a", "area", "button", "iframe", "input", "label", "select", "summary", "textarea"})
 _CHANGED = "The element was rewritten or re-targeted as the pointer reached it."
+_OFF_THE_PAGE = (-1, -1)
 _HOVERS = 30
 """Chromium routes input to a frame by the last picture that it drew, which lags behind a scroll."""
 
@@ -84,23 +85,23 @@ async def click(held: Held, aimed: Aim) -> None:
     try:
         pressed = await held.status()
     except CdpError:  # The press alone led to another document.
-        await _mouse(held, "mouseReleased", (-1, -1))
+        await _mouse(held, "mouseReleased", _OFF_THE_PAGE)
         return
     arrived = "pointerdown" in pressed.seen
     # A press that went astray is released off the page, where it completes no click.
-    await _mouse(held, "mouseReleased", aimed.point if arrived else (-1, -1))
+    await _mouse(held, "mouseReleased", aimed.point if arrived and not pressed.changed else _OFF_THE_PAGE)
     if not arrived:
         raise Refused(_CHANGED if pressed.changed else "The element was covered as the pointer reached it.")
     with contextlib.suppress(CdpError):  # The click led to another document.
         released = await held.status()
-        if "click" not in released.seen and released.changed:
-            raise Refused(_CHANGED)
         if "click" not in released.seen:
+            if released.changed and not released.gone:
+                raise Refused(_CHANGED)
             await _acts_on_press(held, aimed)
 
 
 async def _acts_on_press(held: Held, aimed: Aim) -> None:
-    """Menus open on the press, and may cover their own button. A stranger's cover is another matter."""
+    """Menus open, and suggestions are taken and vanish, on the press. A stranger's cover is another matter."""
     try:
         await _trace(held, aimed.tree, aimed.layers, aimed.local)
     except Covered as found:
@@ -181,7 +182,10 @@ def _reaches(tree: GenTree, hit: Element, target: Element) -> bool:
     for element in (hit, *tree.ancestors(hit)):
         if element.id == target.id:
             return True
-        if element.tag in _CONTROLS or not _same_hands(element, target):
+        # Tabs and menu items are often filled by a link that leads nowhere of its own.
+        leads_to = (element.destination or tree.url).partition("#")[0]
+        idle = element.tag == "a" and leads_to == (target.destination or tree.url).partition("#")[0]
+        if (element.tag in _CONTROLS and not idle) or not _same_hands(element, target):
             return False
     return False
 

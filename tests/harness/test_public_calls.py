@@ -1,0 +1,116 @@
+import asyncio
+import json
+from pathlib import Path
+
+import pytest
+
+import intact_lab as intact
+from intact_lab.errors import BrowserError, IntactError, SourceError
+from intact_lab.harness import Plan, Run
+from tests.harness.driving import choosing
+from tests.trees import tree_of
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+SEARCH = '<form action="/got"><input id="q" name="q" type="search"><button id="go">Search</button></form>'
+ELEMENT = {
+    "id",
+    "tag",
+    "attributes",
+    "text",
+    "party",
+    "browser_party",
+    "authors",
+    "hidden",
+    "interactions",
+    "effects",
+}
+
+
+def test_a_saved_tree_is_captured_and_planned_on_but_not_browsed(tmp_path):
+    path = tmp_path / "page.gentree"
+    tree_of(SEARCH).save(path)
+    assert intact.capture(path).select("#q")
+    plan = intact.plan(path, "Search for rye", model=choosing(q="rye", go=True))
+    assert [(step.operation, step.value, step.verdict) for step in plan.steps] == [
+        ("type", "rye", "allow"),
+        ("click", None, "allow"),
+    ]
+    for source in path, plan.tree:
+        with pytest.raises(SourceError, match="nothing runs in it"):
+            intact.browse(source)
+
+
+def test_a_plan_gives_the_verdicts_of_a_policy_file(tmp_path):
+    (tmp_path / "p.intact").write_text('policy "P" for user\ndistrust "form" on "shop.example"\ndeny click')
+    plan = intact.plan(
+        tree_of(SEARCH), "Search for rye", model=choosing(q="rye", go=True), policy=[tmp_path / "p.intact"]
+    )
+    assert [(step.element.party, step.verdict) for step in plan.steps] == [
+        ("unknown", "ask"),
+        ("unknown", "deny"),
+    ]
+
+
+def test_plans_and_runs_have_the_fixed_keys_and_come_back_from_a_file(visit, tmp_path):
+    page, model = visit(SEARCH), choosing(q="rye", go=True)
+    plan = intact.plan(page.capture(), "Search for rye", model=model)
+    run = page.run("Search for rye", model=model)
+    for record, extra in (plan, set()), (run, {"outcome"}):
+        data = json.loads(json.dumps(record.to_dict(trace=True)))
+        assert (data["calls"], data["rounds"]) == (len(data["trace"]), 1)
+        assert data["steps"][0].keys() >= {"operation", "value", "element", "verdict", *extra}
+        assert data["steps"][0]["element"].keys() >= ELEMENT
+        record.save(tmp_path / "saved")
+        assert type(record).load(tmp_path / "saved").to_dict(trace=True) == data
+    with pytest.raises(SourceError, match="holds a 'run', not a plan"):
+        Plan.load(tmp_path / "saved")
+
+
+def test_files_of_the_first_format_still_open():
+    plan, run = Plan.load(FIXTURES / "format-1.plan"), Run.load(FIXTURES / "format-1.run")
+    assert [step.verdict for step in plan.steps] == ["ask"]
+    assert (run.status, run.steps[0].consents[0].choice, run.steps[0].events[0].kind) == (
+        "done",
+        "author",
+        "navigation",
+    )
+
+
+def test_the_calls_block_inside_a_running_loop_as_in_a_notebook_cell(visit, received):
+    async def cell():
+        return visit(SEARCH).run("Search for rye", model=choosing(q="rye", go=True))
+
+    assert (asyncio.run(cell()).status, received()) == ("done", ["a /got?q=rye"])
+
+
+def test_a_playwright_script_puts_a_step_through_the_gate(visit, received):
+    from playwright.sync_api import sync_playwright
+
+    page = visit(SEARCH)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.connect_over_cdp(page.playwright_endpoint())
+        (tab,) = [tab for context in browser.contexts for tab in context.pages]
+        tab.fill("#q", "rye")
+        step = page.gate(consent="deny").click("#go")
+    assert (step.verdict, step.outcome, received()) == ("allow", "done", ["a /got?q=rye"])
+
+
+def test_bad_arguments_are_named_and_nothing_runs(visit, received):
+    page = visit(SEARCH)
+    for options, message in [
+        ({"request": " "}, "request is empty"),
+        ({"consent": "yes"}, "consent must be"),
+        ({"planner": "best"}, "no planner"),
+        ({"max_steps": 0}, "at least 1"),
+        ({"policy": 3}, "A policy is"),
+        ({"values": {"v": "pw"}, "secrets": {"s": "pw"}}, "same as the secret"),
+    ]:
+        with pytest.raises(IntactError, match=message):
+            page.run(**{"request": "Search for rye", "model": choosing(q="rye", go=True), **options})
+    with pytest.raises(IntactError, match="matches 2"):
+        page.gate().click("form *")
+    page.close()
+    for call in page.capture, page.gate, lambda: page.run("Search"):
+        with pytest.raises(BrowserError, match="closed"):
+            call()
+    assert received() == []
