@@ -13,6 +13,8 @@ from typing import BinaryIO
 from intact_lab.browser.executable import find_chromium, is_root
 from intact_lab.text import printable
 
+# A sandboxed srcdoc frame in a process of its own would run before it could be instrumented.
+_OWN_PROCESS_FOR_SANDBOXES = "IsolateSandboxedIframes"
 _QUIET_FEATURES = (
     # These call home or search the local network.
     "AutofillServerCommunication",
@@ -56,7 +58,7 @@ _SWITCHES = (
     "--password-store=basic",
     "--use-mock-keychain",
     "--mute-audio",
-    f"--disable-features={','.join(_QUIET_FEATURES)}",
+    f"--disable-features={','.join((*_QUIET_FEATURES, _OWN_PROCESS_FOR_SANDBOXES))}",
 )
 _HEADLESS = ("--headless", "--hide-scrollbars", "--disable-gpu")
 # Replay answers HTTP before it reaches the network. These stop everything else: every socket but

@@ -90,8 +90,8 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
     box: Box | None = None
     """`None` when it is not laid out."""
     style: dict[str, str] = {}
-    """Computed `display`, `visibility`, `opacity`, `pointer-events`, `cursor`, `overflow`, `clip` and
-    `clip-path`, each left out where it has its usual value."""
+    """Computed `display`, `visibility`, `opacity`, `pointer-events`, `cursor`, `position`, `overflow`,
+    `clip` and `clip-path`, each left out where it has its usual value."""
     writes: tuple[Write, ...] = ()
     generated: tuple[str, str] = ("", "")
     """The text that stylesheets put before and after its content."""

@@ -12,7 +12,7 @@ import msgspec
 from intact_lab.browser.cdp import CdpError, Json, Session
 from intact_lab.browser.chromium import Chromium
 from intact_lab.browser.provenance import programs
-from intact_lab.browser.provenance.authorship import UNKNOWN, Authorship, Blame, Markup, is_served
+from intact_lab.browser.provenance.authorship import PARSER, UNKNOWN, Authorship, Blame, Markup, is_served
 from intact_lab.browser.provenance.stacks import ASYNC_DEPTH, Stacks
 from intact_lab.gentree.sites import site_of
 
@@ -106,9 +106,11 @@ class Renderer:
         self._worlds: dict[int, str] = {}
         self._ledgers: dict[int, Ledger] = {}
         self._serving: dict[int, Ledger] = {}
-        self._committed: set[str] = set()
+        self._awaited: dict[str, bool] = {}
+        """For each frame, whether it has navigated since its last document was born."""
         self.stop = [
-            session.on("Page.frameNavigated", lambda event: self._committed.add(event["frame"]["id"])),
+            session.on("Page.frameNavigated", self._navigated),
+            session.on("Page.frameDetached", lambda event: self._awaited.pop(event["frameId"], None)),
             session.on("Runtime.executionContextCreated", self._context_created),
             session.on("Runtime.executionContextDestroyed", self._context_destroyed),
             session.on("Runtime.executionContextsCleared", self._cleared),
@@ -133,6 +135,22 @@ class Renderer:
     @property
     def ledgers(self) -> list[Ledger]:
         return list(self._ledgers.values())
+
+    def _navigated(self, event: Json) -> None:
+        frame = event["frame"]
+        # Only an empty document's context outlives it.
+        if document := self.documents.get(frame["id"]):
+            document.markup = _markup_of(frame["url"])
+        else:
+            self._awaited[frame["id"]] = True
+
+    def _succeeded(self, key: int) -> None:
+        for document in self.documents.values():
+            if document.key == key and document.markup.url == "about:blank":
+                # With no navigation, it is the result of a `javascript:` URL, which ran as unnamed code.
+                ran = [code for code in self.stacks.codes.values() if code.markup is document.markup]
+                unnamed = [code for code in ran if not code.url] or [None]
+                document.markup.replaced_by = Blame(unnamed[0], frozenset(unnamed))
 
     def _context_created(self, event: Json) -> None:
         context = event["context"]
@@ -170,8 +188,14 @@ class Renderer:
                 self._note(context, number, self.stacks.blame(trace, signature))
             case ["batch", number, _]:
                 self._note(context, number, self.stacks.blame_batch(trace))
-            case ["sample"]:
-                self.stacks.blame(trace)
+            case ["markup", number, _]:
+                self._note(context, number, PARSER)
+            case ["succeeds", key]:
+                self._succeeded(key)
+            case ["evaluates"]:
+                self.stacks.evaluator = self.stacks.blame(trace)
+            case ["sample", key, signature]:
+                self.stacks.sample(trace, key, signature)
             case ["authored", rows]:
                 self._authored(self._ledgers[context], rows)
             case ["serves", key]:
@@ -193,16 +217,18 @@ class Renderer:
 
     def _born(self, context: int, key: int, url: str, trace: Json) -> None:
         frame_id = self._worlds[context]
-        markup = Markup(url)
-        if is_served(url):
-            markup.sites = frozenset({site_of(url)})
+        markup = _markup_of(url)
         # A `javascript:` URL replaces a document and keeps its address, with no navigation.
         if trace.get("parent", {}).get("description") == "javascriptURL":
             markup.replaced_by = self.stacks.blame(trace)
-        elif frame_id not in self._committed and is_served(url):
+        elif not self._awaited.get(frame_id, not is_served(url)):
             markup.replaced_by = UNKNOWN
-        self._committed.discard(frame_id)
+        self._awaited[frame_id] = False
         self.documents[frame_id] = Document(frame_id, context, self._serving.pop(key), key, markup)
+
+
+def _markup_of(url: str) -> Markup:
+    return Markup(url, frozenset({site_of(url)})) if is_served(url) else Markup(url)
 
 
 def _digest(code: str) -> str:

@@ -1,6 +1,5 @@
 """From the browser's stack traces to blame. Script ids cannot be forged; URLs in a trace can, so none is read."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -29,9 +28,12 @@ class Stacks:
     """The scripts of one renderer since its last navigation."""
 
     def __init__(self) -> None:
-        self.codes: dict[tuple[str, str, Markup, Code | None], Code] = {}
+        self.codes: dict[tuple[str, str, Markup, frozenset[Code | None]], Code] = {}
+        self.evaluator: Blame | None = None
+        """The stack that last reached for `eval`. Of the one that compiles, the browser names only the top."""
         self._by_id: dict[str, Code] = {}
         self._by_key: defaultdict[str, set[Code]] = defaultdict(set)
+        self._samples: dict[str, frozenset[Code | None]] = {}
         self._ours: set[str] = set()
         self._loops: defaultdict[_Step, set[Code | None]] = defaultdict(set)
 
@@ -45,8 +47,10 @@ class Stacks:
         url, digest = parsed.get("embedderName", ""), parsed["hash"]
         # Only evaluated code answers for the frame that compiled it: a handler compiles when it is first used.
         frames = parsed.get("stackTrace", {}).get("callFrames", ()) if not url else ()
-        creators = self._codes_of(frames)
-        key = (url, digest, markup, creators[0] if creators else None)
+        creators = frozenset(self._codes_of(frames))
+        if creators and self.evaluator:
+            creators, self.evaluator = creators | self.evaluator.everyone, None
+        key = (url, digest, markup, creators)
         if key not in self.codes:
             self.codes[key] = Code(
                 f"s{len(self.codes)}", url, digest, parsed["length"], markup, set(creators)
@@ -67,7 +71,7 @@ class Stacks:
         stacks = [self._codes_of(step["callFrames"]) for step in steps]
         ordered = [code for stack in stacks for code in stack]
         everyone = set(ordered)
-        _, on_stack, carried = signature.split("\n\n") if signature.count("\n\n") == 2 else ("", "", "")
+        _, on_stack, carried = signature.split("\t") if signature.count("\t") == 2 else ("", "", "")
         everyone |= self._named(carried, everyone)
         if steps and len(steps[0]["callFrames"]) >= _SYNC_DEPTH:
             everyone |= self._named(on_stack, everyone) if on_stack else {None}
@@ -77,11 +81,17 @@ class Stacks:
             ):
                 everyone.add(None)
         self._follow_loops(steps[1:], everyone)
-        self._learn_evaluators(steps, stacks, everyone)
+        self._note_navigator(steps, stacks)
         direct = (
             ordered[0] if ordered else min(everyone, key=lambda code: code.id if code else "", default=None)
         )
         return Blame(direct, frozenset(everyone - {direct}))
+
+    def sample(self, trace: Json, key: str, signature: str) -> None:
+        """A trace with no write. Later signatures may name it by `key`."""
+        everyone = self.blame(trace, signature).everyone
+        if key and len(self._samples) < MAX_SCRIPTS:
+            self._samples[key] = everyone
 
     def _codes_of(self, frames: list[Json]) -> list[Code | None]:
         ids = dict.fromkeys(frame["scriptId"] for frame in frames)
@@ -92,7 +102,9 @@ class Stacks:
         for key in filter(None, keys.split("\n")):
             fitting = self._by_key.get(key, {None})
             # Several scripts can share a key; the one that the trace shows is the one meant.
-            if seen.isdisjoint(fitting):
+            if key in self._samples:
+                named |= self._samples[key]
+            elif seen.isdisjoint(fitting):
                 named.update(fitting)
         return named
 
@@ -113,20 +125,15 @@ class Stacks:
             for place in set(places):
                 self._loops[place] |= everyone
 
-    def _learn_evaluators(
-        self, steps: list[Json], stacks: list[list[Code | None]], everyone: set[Code | None]
-    ) -> None:
-        """The browser names only the frame that called `eval`; its callers show while the code first runs."""
-        for step, stack, parent in zip(steps, stacks, [*steps[1:], {}], strict=False):
-            for frame, below in itertools.zip_longest(step["callFrames"], step["callFrames"][1:]):
-                code = self._by_id.get(frame["scriptId"])
-                if not code or code.url or frame["functionName"] not in ("", "eval"):
-                    continue
-                evaluated = below and self._by_id.get(below["scriptId"]) in code.evaluated_by
-                if evaluated or (not below and parent.get("description") == "javascriptURL"):
-                    later = stacks[steps.index(step) + 1 :]
-                    code.evaluated_by.update(stack[stack.index(code) + 1 :], *later)
-                    code.evaluated_by.discard(code)
+    def _note_navigator(self, steps: list[Json], stacks: list[list[Code | None]]) -> None:
+        """Nothing sees `location = "javascript:..."` but the code's own first stack."""
+        if (
+            len(steps) > 1
+            and steps[1]["description"] == "javascriptURL"
+            and stacks[0]
+            and (code := stacks[0][-1])
+        ):
+            code.evaluated_by.update(*stacks[1:])
 
 
 def _steps(trace: Json | None) -> Iterator[Json]:

@@ -46,14 +46,18 @@ function account(change, running) {
   else changedChildren(target, change, call);
 }
 
+const BY_THE_BROWSER = ["open", "nonce"];
+
 // Other code can run inside a call, and an unwrapped write of its own must not pass for the call's.
-function explains({ subject, writesMarkup }, { type, target, addedNodes }) {
-  if (!subject || writesMarkup || typeOf(subject) === DOCUMENT_NODE || typeOf(subject) === ATTRIBUTE_NODE) return true;
-  if (type === "childList" && !addedNodes.length) return true;
-  return contains(subject, target) || rootOf(target) !== rootOf(subject) || contains(target, subject) || !isConnected(subject);
+function explains({ subject, parent, passed }, { type, target, attributeName, addedNodes, removedNodes }) {
+  if (!subject || typeOf(subject) === DOCUMENT_NODE || typeOf(subject) === ATTRIBUTE_NODE) return true;
+  if (type === "attributes") return target === subject || BY_THE_BROWSER.includes(attributeName);
+  if (contains(subject, target) || target === parent || target === subject.content) return true;
+  if (type === "characterData") return parentOf(target) === parent;
+  return !addedNodes.length && (passed.includes(target) || passed.includes(removedNodes[0]));
 }
 
-function changedAttribute(element, { attributeName: name, attributeNamespace }, call) {
+function changedAttribute(element, { attributeName: name, attributeNamespace = null }, call) {
   // The browser itself opens and closes these for a person.
   if (call === NOBODY && name === "open" && /^(details|dialog)$/.test(tagOf(element))) return;
   record(element, newWrite("changed", call, name.toLowerCase()));
@@ -62,6 +66,23 @@ function changedAttribute(element, { attributeName: name, attributeNamespace }, 
     if (value) noteAttribute(name, value, call);
   }
   if (tagOf(element) === "script") noteScript(element);
+}
+
+/** An attribute node brings the history of its value to the element that it is set on. */
+function noteAttributeNodes(call) {
+  const isAttribute = (node) => node && typeOf(node) === ATTRIBUTE_NODE;
+  if (isAttribute(call.subject)) record(call.subject, newWrite("changed", call, call.subject.name));
+  for (const node of call.passed) if (isAttribute(node) && node.ownerElement) inherit(node.ownerElement, node);
+}
+
+const attributeValues = (element) => new Map(attributeNames(element).map((name) => [name, attributeOf(element, name)]));
+
+// No observer is told when SVG's own objects, such as `href.baseVal`, change an attribute.
+function compareDrawing(call) {
+  for (const [name, value] of attributeValues(call.subject)) {
+    if (call.drawing.get(name) !== value) changedAttribute(call.subject, { attributeName: name }, call);
+  }
+  revision++;
 }
 
 function changedText(text, call) {
@@ -136,6 +157,9 @@ function mark(node, write) {
   if (tagOf(node) === "script") noteScript(node);
 }
 
+// The browser builds an empty document inside whichever script first asks for it.
+const isSkeleton = (node) => isElement(node) && /^(html|head|body)$/.test(tagOf(node)) && !attributeNames(node).length;
+
 /** The parser reports each node in turn, and by then those below it may be there too. */
 function parsed(top, call) {
   const write = (call.creation ??= newWrite("created", call));
@@ -144,7 +168,7 @@ function parsed(top, call) {
     eachBelow(top, (node) => {
       if (node[SEEN] === call || (node !== top && node[WATCHED] && !hostOf(node))) return false;
       node[SEEN] = call;
-      mark(node, write);
+      if (!(call.isBatch && isSkeleton(node))) mark(node, write);
     });
   }
   for (const creditor of creditors(top)) if (creditor !== call) mark(top, newWrite("created", creditor));
@@ -165,6 +189,7 @@ function copyHistories(source, copy) {
 function watchInner(root) {
   if (root[WATCHED]) return;
   watch(root);
+  parsedDocumentOf(root)[PARSING]?.observer.observe(root, EVERYTHING);
   if (!root.host) return;
   root.host[SHADOW] = root;
   watchInput(root);
@@ -177,11 +202,14 @@ function reach(root, element = root.host) {
   for (const call of element ? makersOf(element) : []) created(root, call);
 }
 
-/** Make sure that `node` is observed. If it never was, it was made by a route that has no wrapper. */
-function meet(node) {
+/**
+ * Make sure that `node` is observed. If it never was, it came by a route that has no wrapper, or the `outer`
+ * call is still making it, as when a custom element's constructor runs in a copy.
+ */
+function meet(node, outer = NOBODY) {
   const root = rootOf(node);
   if (root[WATCHED]) return;
   if (hostOf(root)) return reach(root);
   watch(root);
-  if (isElement(root) || isText(root) || firstChildOf(root)) created(root, NOBODY);
+  if (isElement(root) || isText(root) || firstChildOf(root)) created(root, outer);
 }

@@ -146,10 +146,15 @@ function declarationsOf(sheets, name) {
   return sheets.variables.get(name);
 }
 
+function contentOf(element, pseudo) {
+  const { display, visibility, content } = getComputedStyle(element, pseudo);
+  return display === "none" || visibility !== "visible" ? "" : content;
+}
+
 function generatedValues(element) {
   const own = getComputedStyle(element);
   const marker = own.display === "list-item" ? [getComputedStyle(element, "::marker").content, own.listStyleType] : ["", ""];
-  return [...marker, getComputedStyle(element, "::before").content, getComputedStyle(element, "::after").content];
+  return [...marker, contentOf(element, "::before"), contentOf(element, "::after")];
 }
 
 /** For each element with generated text: `{ before, after, calls, urls }`. */

@@ -16,12 +16,13 @@ function styleOf(element, tag, isShown) {
   const { display } = computed;
   if (!isShown) return display === "none" || display === "contents" ? { display } : null;
   const style = {};
-  const { visibility, opacity, pointerEvents, cursor, overflow, clip, clipPath } = computed;
+  const { visibility, opacity, pointerEvents, cursor, position, overflow, clip, clipPath } = computed;
   if (display !== (INLINE.test(tag) ? "inline" : "block")) style.display = display;
   if (visibility !== "visible") style.visibility = visibility;
   if (opacity !== "1") style.opacity = opacity;
   if (pointerEvents === "none") style["pointer-events"] = pointerEvents;
   if (cursor === "pointer") style.cursor = cursor;
+  if (position !== "static") style.position = position;
   if (overflow !== "visible") style.overflow = overflow;
   if (clip !== "auto") style.clip = clip;
   if (clipPath !== "none") style["clip-path"] = clipPath;

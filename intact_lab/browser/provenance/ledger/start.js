@@ -21,28 +21,29 @@ const HEARD = {
   enter(subject) {
     flush();
     atEndOfTask();
-    if (subject) meet(subject);
+    adoptSuccessors();
+    if (subject) meet(subject, calls.at(-1));
     if (subject && isElement(subject) && tagOf(subject) === "template" && subject.content) reach(subject.content, subject);
     if (subject?.type === "password") subject[WAS_PASSWORD] = true;
-    calls.push({ subject, passed: null, states: statesOf(subject), used: false, trace: null });
+    calls.push({ subject, parent: subject && parentOf(subject), passed: [], states: statesOf(subject), used: false, trace: null });
     return true;
   },
   pass(node, call) {
-    meet(node);
-    call.passed = node;
+    meet(node, calls.at(-2));
+    call.passed.push(node);
   },
   leave() {
     const call = (leaving = calls.pop());
     flush(call);
     compareStates(call.states, call);
-    // An attribute node brings the history of its value along.
-    if (call.subject && typeOf(call.subject) === ATTRIBUTE_NODE) record(call.subject, newWrite("changed", call, call.subject.name));
-    if (call.passed && typeOf(call.passed) === ATTRIBUTE_NODE && call.passed.ownerElement) inherit(call.passed.ownerElement, call.passed);
-    call.subject = call.passed = call.states = null;
+    if (call.drawing) compareDrawing(call);
+    noteAttributeNodes(call);
+    call.subject = call.parent = call.passed = call.states = call.drawing = null;
     return call.used;
   },
   sign: (signature) => sign(leaving, signature),
-  sample: () => console.trace("sample"),
+  sample: (text) => console.trace("sample", ...text.split("\0")),
+  evaluates: () => console.trace("evaluates"),
   made(node, call) {
     // A custom element that is upgraded, and a table's existing head, were made before.
     if (node[WATCHED] || rootOf(node) !== node) return;
@@ -51,14 +52,14 @@ const HEARD = {
   },
   copied(copy, call) {
     flush();
-    copyHistories(call.passed ?? call.subject, copy);
+    copyHistories(call.passed[0] ?? call.subject, copy);
     HEARD.copy(copy, call);
   },
   cut(fragment, call) {
     flush();
     // Which text of the range each piece holds is not known, so each gets the past of all the texts.
     const texts = document.createTextNode("");
-    eachBelow(call.passed, (node) => inherit(texts, node));
+    eachBelow(call.passed[0], (node) => inherit(texts, node));
     eachBelow(fragment, (node) => (node[WATCHED] ? false : inherit(node, texts)));
     HEARD.copy(fragment, call);
   },
@@ -68,6 +69,7 @@ const HEARD = {
     eachBelow(copy, (node) => void (isElement(node) && /^(input|textarea)$/.test(tagOf(node)) && (node[VALUE] = node.value)));
   },
   reached: (root, { subject }) => reach(root, root.host ?? subject),
+  draws: (_, call) => void (call.drawing = attributeValues(call.subject)),
   chosen: (button, call) => button.checked && changedField(button, "checked", call),
   opened: (doc) => typeOf(doc) === DOCUMENT_NODE && listenTo(doc),
   writing(markup, call) {
@@ -99,10 +101,14 @@ function serve() {
       if (HEARD[name](content, calls.at(-1)) === true) event.preventDefault();
     });
   }
-  listen(channel, SAY.join, ({ relatedTarget, detail }) => adopt(relatedTarget, detail));
+  listen(channel, SAY.join, ({ relatedTarget, detail }) => {
+    adopt(relatedTarget, detail);
+    console.debug("serves", detail);
+  });
   globalThis.ledger = {
     judge,
     read(key, limits, sheets) {
+      adoptSuccessors();
       for (const [href, text] of sheets) supplySheet(href, text);
       return toJson(read(documents.get(key), limits));
     },
@@ -110,8 +116,8 @@ function serve() {
     element: (key, number) => documents.get(key)[NUMBERED].find((it) => it[NUMBER] === number && isConnected(it)),
     identify: (node) => numberOf(isElement(node) ? node : speakerOf(parentOf(node))),
     reach: (root) => reach(root),
-    quietFor: () => (performance.now() - lastChange) / 1000,
-    revision: () => revision,
+    quietFor: () => (adoptSuccessors(), performance.now() - lastChange) / 1000,
+    revision: () => (adoptSuccessors(), revision),
   };
 }
 

@@ -23,7 +23,8 @@ function takeTrace(kind, signature = "") {
 }
 
 function sign(call, signature) {
-  const shared = signature && tracedInTask >= TRACED_ONE_BY_ONE && bySignature.get(signature);
+  const isReadable = !signature.startsWith("\t");
+  const shared = isReadable && tracedInTask >= TRACED_ONE_BY_ONE && bySignature.get(signature);
   call.trace = shared || takeTrace("call", signature);
   if (shared) return;
   tracedInTask++;

@@ -45,12 +45,25 @@ function scheduling(depth, callbacks) {
       if (typeof args[i] === "function") args[i] = carrying(args[i], depth);
     }
     scheduled[carried] = (scheduled[carried] ?? 0) + 1;
-    if (scheduled[carried] % SAMPLE_EVERY === 0) tellNode(SAY.sample, null);
+    if (scheduled[carried] % SAMPLE_EVERY === 0) sample("");
     return apply(native, self, args);
   };
 }
 
+// A wrapper would make every direct `eval` an indirect one. A getter that returns the real function does not.
+function watchEval() {
+  const original = getOwnPropertyDescriptor(window, "eval");
+  defineProperty(window, "eval", {
+    get() {
+      tellNode(SAY.evaluates, null);
+      return original.value;
+    },
+    set: (value) => defineProperty(ownWindow, "eval", { __proto__: null, ...original, value }),
+  });
+}
+
 function wrapCallbacks() {
+  watchEval();
   wrap(EventTarget.prototype, "addEventListener", "value", listening(SAY.listens));
   wrap(EventTarget.prototype, "removeEventListener", "value", listening(SAY.stopsListening));
   const later = scheduling(Infinity, 1);

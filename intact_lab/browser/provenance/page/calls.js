@@ -43,16 +43,15 @@ const bracketing = (subjectOf, note) => (native, self, args) => {
 };
 
 // Named and indexed setters have no function to wrap, so the page gets a proxy of the whole object.
-function viewOf(target, subjectOf, note) {
+function viewOf(target, writing, reading = (value) => value) {
   let view = lookUp(views, target);
   if (view) return view;
-  const write = (operation, args) => bracket(operation, target, args, subjectOf(target), note);
   view = new Proxy(target, {
     __proto__: null,
-    get: (_, key) => get(target, key),
-    set: (_, key, value) => write((it) => set(target, key, it), [value]),
-    defineProperty: (_, key, descriptor) => write(() => defineProperty(target, key, descriptor), []),
-    deleteProperty: (_, key) => write(() => deleteProperty(target, key), []),
+    get: (_, key) => reading(get(target, key)),
+    set: (_, key, value) => writing((it) => set(target, key, it), target, [value]),
+    defineProperty: (_, key, descriptor) => writing(() => defineProperty(target, key, descriptor), target, []),
+    deleteProperty: (_, key) => writing(() => deleteProperty(target, key), target, []),
   });
   store(views, target, view);
   store(behind, view, target);

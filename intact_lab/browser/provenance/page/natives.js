@@ -4,7 +4,7 @@
 const { apply, construct, defineProperty, deleteProperty, get, getOwnPropertyDescriptor, ownKeys, set } = Reflect;
 const { Error, Proxy, RangeError, WeakMap } = window;
 const { captureStackTrace } = Error;
-const { hasOwn, setPrototypeOf } = Object;
+const { getPrototypeOf, hasOwn, setPrototypeOf } = Object;
 
 const unbind = (fn) => Function.prototype.call.bind(fn);
 const getterOf = (owner, name) => unbind(getOwnPropertyDescriptor(owner, name).get);

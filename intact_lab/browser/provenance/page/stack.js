@@ -42,18 +42,27 @@ function withScripts(keys, sites) {
   return keys;
 }
 
-/** Three parts: where the stack starts, the scripts on it, and the carried ones. Empty if unreadable. */
+/** Three parts: where the stack starts, the scripts on it, and the carried ones. Only those if unreadable. */
 function signature() {
   const sites = callSites(Infinity);
-  if (!sites) return "";
+  if (!sites) return `\t\t${carried}`;
   const start = sites[sites.length - 1].getPosition();
-  return `${start}${SEPARATOR}${withScripts(SEPARATOR, sites)}${carried}`;
+  return `${start}\t${withScripts(SEPARATOR, sites)}\t${carried}`;
+}
+
+const REALM = Math.random();
+let sampleCount = 0;
+
+/** Have the browser trace this stack, which can then be carried by its `key`. */
+function sample(key) {
+  tellText(SAY.sample, `${key}\0\t\t${carried}`);
+  return key;
 }
 
 /** `callback`, made to remember the scripts of the innermost `depth` frames. */
 function carrying(callback, depth) {
   const sites = callSites(depth);
-  const keys = sites ? withScripts(carried, sites) : carried;
+  const keys = sites ? withScripts(carried, sites) : SEPARATOR + sample(`${REALM}-${++sampleCount}`) + SEPARATOR;
   return new Proxy(callback, {
     __proto__: null,
     apply(target, self, args) {

@@ -3,7 +3,7 @@
 const NODE_INTERFACES =
   /^(Node|Element|Attr|CharacterData|Text|Document(Fragment|Type)?|ShadowRoot|(HTML|SVG|MathML)\w*Element)$/;
 const OTHER_INTERFACES =
-  /^(SVG\w+|Range|Selection|DOM(TokenList|Parser|Implementation)|NamedNodeMap|XSLTProcessor|HTMLCollection)$/;
+  /^(Range|Selection|DOM(TokenList|Parser|Implementation)|NamedNodeMap|XSLTProcessor|HTMLCollection)$/;
 const STYLE_INTERFACES = /^(CSSStyleSheet|CSS(Style|Grouping)Rule|CSSStyle(Declaration|Properties)|StylePropertyMap)$/;
 const READERS =
   /^(get|has|is|query|compare|lookup|check|element|scroll|createSVG|create(Event|Range|Tree|NodeIt))|^(contains|closest|matches|item|namedItem|focus|blur|animate|toString|forEach|keys|values|entries)$/;
@@ -60,7 +60,8 @@ function styled(self, args) {
 const collectionItem = unbind(HTMLCollection.prototype.item);
 const listItem = unbind(NodeList.prototype.item);
 const nobody = () => null;
-const firstOption = (options) => collectionItem(options, 0);
+const closest = unbind(Element.prototype.closest);
+const selectOf = (options) => collectionItem(options, 0) && closest(collectionItem(options, 0), "select");
 const checkedButtons = (buttons) => {
   for (let i = 0, button; (button = listItem(buttons, i)); i++) tellNode(SAY.chosen, button);
 };
@@ -77,6 +78,7 @@ function wrapInterface(name, subjectOf, note) {
     else if (descriptor.set) wrap(prototype, key, "set", writing);
     if (descriptor.get && viewed) wrap(prototype, key, "get", passThrough);
     if (descriptor.get && key in VIEWS) wrapView(prototype, key);
+    else if (descriptor.get && !descriptor.set && name.startsWith("SVG")) wrapSvgElement(prototype, key);
     if (typeof descriptor.value !== "function" || key === "constructor") continue;
     if (READERS.test(key)) {
       if (viewed) wrap(prototype, key, "value", passThrough);
@@ -89,16 +91,15 @@ function wrapInterface(name, subjectOf, note) {
 
 const VIEWS = {
   __proto__: null,
-  style: [nobody, styled],
-  dataset: [nobody, undefined],
-  options: [firstOption, undefined],
+  style: bracketing(nobody, styled),
+  dataset: bracketing(nobody),
+  options: bracketing(selectOf),
 };
 
 function wrapView(prototype, key) {
-  const [subjectOf, note] = VIEWS[key];
   wrap(prototype, key, "get", (native, self, args) => {
     const target = apply(native, self, args);
-    return isObject(target) ? viewOf(target, subjectOf, note) : target;
+    return isObject(target) ? viewOf(target, VIEWS[key]) : target;
   });
 }
 
@@ -154,12 +155,13 @@ function wrapSurface() {
   const natives = { write: Document.prototype.write, writeln: Document.prototype.writeln };
   for (const name of Object.getOwnPropertyNames(window)) {
     if (NODE_INTERFACES.test(name)) wrapInterface(name, asNode);
+    else if (SVG_VALUES.test(name)) wrapSvgValues(window[name]);
     else if (OTHER_INTERFACES.test(name)) wrapInterface(name, nobody);
     else if (STYLE_INTERFACES.test(name)) wrapInterface(name, nobody, styled);
     else if (name.startsWith("on")) wrapHandler(window, name);
   }
   for (const key in natives) Document.prototype[key] = around(natives[key], writingMarkup);
-  wrapInterface("HTMLOptionsCollection", firstOption);
+  wrapInterface("HTMLOptionsCollection", selectOf);
   wrapInterface("RadioNodeList", nobody, checkedButtons);
   for (const key of ["parseHTML", "parseHTMLUnsafe"]) wrap(Document, key, "value", bracketing(nobody, made));
   for (const name of ["Audio", "HTMLElement", "Image", "Option", "Text"]) wrapConstructor(name);

@@ -1,0 +1,1 @@
+site.render(document.currentScript.parentNode.querySelector("div"));

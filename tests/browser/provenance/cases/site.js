@@ -1,0 +1,42 @@
+// The site's own functions, which anyone can call.
+window.site = {
+  ready: new Promise((resolve) => addEventListener("load", () => setTimeout(resolve))),
+  render: (element) => (element.innerHTML = "<em>rendered</em>"),
+  later: (element) => setTimeout(() => site.render(element)),
+  evaluate: (code) => eval(code),
+  runScript(code) {
+    document.head.append(Object.assign(document.createElement("script"), { text: code }));
+  },
+  async whenReady(element) {
+    await site.ready;
+    site.render(element);
+  },
+  deep: (depth, then) => (depth ? site.deep(depth - 1, then) + 1 : then()),
+  renderDeep: (element) => site.deep(400, () => site.render(element)),
+  laterFromDeep: (element) => site.deep(400, () => site.later(element)),
+  chain: (element, steps) => (steps ? Promise.resolve().then(() => site.chain(element, steps - 1)) : site.render(element)),
+  async loop(element, steps) {
+    while (steps--) await new Promise((resolve) => queueMicrotask(resolve));
+    site.render(element);
+  },
+  async spin(element, steps) {
+    while (steps--) await null;
+    site.render(element);
+  },
+  /** With no third party on the stack, nor among its asynchronous parents. */
+  afterwards: [],
+  waiting: [],
+  append: (parent, child) => site.afterwards.push(() => parent.append(child)),
+  appendCopy: (parent, child) => site.afterwards.push(() => parent.append(child.cloneNode(true))),
+  extend: (element) => site.afterwards.push(() => (element.innerHTML += "<hr>")),
+  click: (element) => site.afterwards.push(() => element.click()),
+  call: (name) => site.afterwards.push(() => window[name]()),
+};
+addEventListener("load", () => setTimeout(() => site.afterwards.forEach((job) => job()), 1));
+addEventListener("load", () => site.waiting.forEach(site.whenReady));
+customElements.define("site-card", class extends HTMLElement {
+  constructor() {
+    super();
+    this.attachShadow({ mode: "open" }).innerHTML = "<em>card</em>";
+  }
+});

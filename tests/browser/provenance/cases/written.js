@@ -1,0 +1,10 @@
+// `document.write`, while the page is being parsed.
+const WAIT = `<script src="https://shop.example/empty.js"></script>`;
+test("markup", "em", () => document.write("<em>new</em>"));
+test("text", "", () => document.write("new"));
+test("a tag in pieces", "em", () => { document.write("<e"); document.writeln("m>new</em>"); });
+test("markup behind a script", "em", () => document.write(`${WAIT}<s><em>new</em></s>`));
+test("text behind a script", "", () => document.write(`${WAIT}new`));
+test("a script behind a script", "em", (box) => document.write(`${WAIT}<script>site.render(document.querySelector("#${box.id} div")); "<p>"</script>`));
+test("a table behind a script", "em", () => document.write(`${WAIT}<table><td><em>new</em></table>`));
+test("a script that writes", "em", () => document.write(`<script>document.write("<em>new</em>")</script>`));
