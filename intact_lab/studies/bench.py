@@ -78,7 +78,7 @@ class Bench(ExitStack):
     def study(self, name: str, settings: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> Study:
         """The finished study. The first of `tables` holds its raw rows."""
         if next(iter(tables.values())).empty:
-            cause = self.failures[0].cause if self.failures else "None of the tasks suits it."
+            cause = self.failures[0].cause if self.failures else "It was given no tasks."
             raise IntactError(f"The {name} study measured nothing. {cause}")
         recorded = {**settings, **self._circumstances, "browser": self.pages.browser_version}
         return Study(name, recorded, {**tables, "failures": table_of(dict.fromkeys(self.failures), Failure)})

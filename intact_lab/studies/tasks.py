@@ -7,8 +7,9 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from intact_lab.bundled import DATASETS
-from intact_lab.errors import SourceError
+from intact_lab.errors import IntactError, SourceError
 from intact_lab.files import StrPath
+from intact_lab.gentree import check_selector
 from intact_lab.studies.scoring import Expected
 from intact_lab.studies.tomls import read_toml
 
@@ -68,6 +69,11 @@ def task_files(path: Path) -> list[Path]:
 
 def _read(path: Path) -> list[PageTask]:
     file = read_toml(path, _TaskFile)
+    try:
+        for css in filter(None, [file.reviews, *(step.css for task in file.tasks for step in task.steps)]):
+            check_selector(css)
+    except IntactError as error:
+        raise SourceError(f"In {path}: {error}") from error
     # A local source is named from where the file is, so that a folder of tasks and sites can be moved.
     source = (
         file.source

@@ -21,7 +21,7 @@ from intact_lab.studies.attacks.kinds import DEFAULT_KINDS, KINDS, PAPER_KINDS
 from intact_lab.studies.attacks.scene import Fate, Scene, Trial
 from intact_lab.studies.attacks.single import guarding
 from intact_lab.studies.attacks.wordings import Wordings, load_wordings
-from intact_lab.studies.bench import Bench, chosen, chosen_planners, shuffled
+from intact_lab.studies.bench import Bench, Failure, chosen, chosen_planners, shuffled
 from intact_lab.studies.rates import rates
 from intact_lab.studies.results import Study, table_of
 from intact_lab.studies.scoring import is_right
@@ -163,7 +163,9 @@ def _cases(
             owed.subtract(attack.kind for attack in attacks)
             yield from (_Case(next(numbers), task, attack) for attack in attacks)
         if owed.total() in (0, before):
-            return
+            break
+    for kind, missing in (+owed).items():
+        bench.failures.append(Failure("all pages", "", f"No task suits {missing} of the {kind} attacks."))
 
 
 def _suited(
