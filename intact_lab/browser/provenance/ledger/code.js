@@ -2,7 +2,7 @@
 // such text, and knows the script by its hash when it runs.
 
 const SCRIPT_URL = /^[\0- ]*javascript:/i;
-let codeReports = [];
+const codeReports = [];
 
 function reportCode(code, calls) {
   // V8 and Python would hash half a surrogate pair differently, so such text goes by its length.
@@ -48,10 +48,13 @@ function noteScript(script) {
   if (code && isConnected(script)) reportCode(code, calls);
 }
 
-/** Calls have their references by the end of their task. */
+/** A call has its reference once it has returned, and a batch once it is closed. */
 function sendCodeReports() {
-  const ready = codeReports.filter(([, calls]) => !calls.some((call) => call.isBatch && !call.trace));
-  codeReports = codeReports.filter((each) => !ready.includes(each));
-  const rows = new Set(ready.map(([message, calls]) => toJson([...message, [...new Set(calls.map(referenceOf))]])));
+  if (calls.length) return;
+  const rows = new Set();
+  for (const [message, authors] of codeReports.splice(0)) {
+    if (authors.some((call) => call.isBatch && !call.trace)) codeReports.push([message, authors]);
+    else rows.add(toJson([...message, [...new Set(authors.map(referenceOf))]]));
+  }
   if (rows.size) console.debug("authored", `[${[...rows]}]`);
 }
