@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from enum import StrEnum
+from itertools import islice
 from unicodedata import combining, east_asian_width
 
 from msgspec import Struct
@@ -128,7 +129,7 @@ class Report:
 
 def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
     """A fix for an unknown word: the nearest known one, or else `otherwise`, or else all of them."""
-    choices = sorted(known)
+    choices = sorted(islice(known, 200))
     close = get_close_matches(word[:100].lower(), choices, n=1)
     return f"Did you mean `{close[0]}`?" if close else otherwise or f"Use one of: {', '.join(choices)}."
 

@@ -46,7 +46,8 @@ class ElementFacts(Authorship, frozen=True, gc=False):
     tag: str = ""
     role: str = ""
     input_type: str = ""
-    autocomplete: frozenset[str] = frozenset()
+    autocomplete: str = ""
+    """The field name alone: `cc-number` for `billing cc-number`."""
     hidden: bool = False
     cross_origin: bool = False
     text: str = ""
@@ -102,11 +103,15 @@ class Facts(Struct, frozen=True, gc=False):
     @property
     def untrusted(self) -> bool:
         """Whether it involves content that is not the first party's."""
-        return (
-            self.element.untrusted
-            or (self.value is not None and self.value.untrusted)
-            or (self.form is not None and self.form.untrusted and self.sends_form)
-        )
+        element, value, form = self.element, self.value, self.form
+        if (
+            element.authors
+            or element.unknown
+            or element.distrusted
+            or (value is not None and value.untrusted)
+        ):
+            return True
+        return form is not None and form.untrusted and self.sends_form
 
     def parties(self) -> tuple[frozenset[str], bool]:
         """The other sites of its element, form, value and destination, and whether one is unknown."""
@@ -126,7 +131,7 @@ class Facts(Struct, frozen=True, gc=False):
 @cache
 def step_category(operation: Operation, effects: frozenset[Effect]) -> Category:
     """Stricter than the taxonomy, which calls a script local if all its predicted effects are."""
-    if operation is Operation.READ:
+    if operation == Operation.READ:
         return Category.LOCAL
     predicted = category(effects)
     return Category.UNDETERMINED if predicted is Category.LOCAL and Effect.EXECUTE in effects else predicted

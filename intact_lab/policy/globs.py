@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Set
 
 Glob = tuple[str, ...]
 """The literal pieces between the stars. A single piece is an exact match."""
@@ -12,14 +13,13 @@ _INVISIBLE = re.compile(
 )
 # Unicode normalisation is quadratic in a run of combining marks, so it gets a bounded piece at a time.
 _PIECE = re.compile(r"\S{1,200}")
-_SPACE = re.compile(r"\s+")
 
 
 def fold(text: str) -> str:
     """`text` without the differences that a reader ignores: case, width, spacing, invisible characters."""
     if not text.isascii():
         text = _PIECE.sub(lambda piece: unicodedata.normalize("NFKC", piece[0]), _INVISIBLE.sub("", text))
-    return _SPACE.sub(" ", text.casefold())
+    return " ".join(text.casefold().split())
 
 
 def matches(glob: Glob, text: str) -> bool:
@@ -35,3 +35,14 @@ def matches(glob: Glob, text: str) -> bool:
             return False
         position += len(piece)
     return True
+
+
+def matcher(globs: Set[Glob]) -> Callable[[str], bool]:
+    """Whether a text matches any of `globs`. One scan for their longest pieces rules out most texts."""
+    exact = {glob[0] for glob in globs if len(glob) == 1}
+    wild = [glob for glob in globs if len(glob) > 1]
+    if not wild:
+        return exact.__contains__
+    # Short literal alternatives: the scan cannot backtrack further than their length.
+    scan = re.compile("|".join(sorted({re.escape(max(glob, key=len)[:16]) for glob in wild}))).search
+    return lambda text: text in exact or (scan(text) is not None and any(matches(g, text) for g in wild))

@@ -1,17 +1,18 @@
 """From facts to a verdict: the capability check, the strictest matching rule, then the default."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from intact_lab.gentree import Operation
+from intact_lab.policy.conditions import ALWAYS
 from intact_lab.policy.document import Document, Rule, Verdict, targets
 from intact_lab.policy.facts import Facts
 from intact_lab.policy.grants import coverage
-from intact_lab.policy.truth import Predicate, predicate
+from intact_lab.policy.sieve import Sieve, sieve
+from intact_lab.policy.truth import TRUE, Predicate, predicate
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):
@@ -42,116 +43,139 @@ class Decision(Struct, frozen=True, omit_defaults=True):
         return f"{self.verdict}: {self.reason} [{self.grounds}]"
 
 
+_NOBODY: frozenset[str] = frozenset()
 _FIRST_PARTY = Decision(Verdict.ALLOW, "The step involves only first-party content.")
 
 
-class _Restriction(NamedTuple):
-    """A deny, ask or limit. It fires unless its condition is known to be false."""
+class _Compiled(Struct, frozen=True):
+    """A deny, ask or limit fires unless `truth` is false; an allow only if it is true."""
 
     truth: Predicate
-    decision: Decision
+    cover: Callable[[Facts], frozenset[str] | None]
     limit: int | None
+    decision: Decision
 
 
-class _Docket(NamedTuple):
+class _Docket(Struct, frozen=True):
     """The rules for one operation on one site."""
 
-    restrictions: list[tuple[frozenset[str], list[_Restriction]]]
-    """Strictest first, in groups that share their file's own trust: no other file's may disarm them."""
-    limits: list[tuple[frozenset[str], _Restriction]]
-    allows: list[tuple[Callable[[Facts], frozenset[str] | None], Decision]]
+    restrictions: list[tuple[frozenset[str], Sieve[_Compiled]]]
+    """Strictest first, each with its own file's trust: no other file's may disarm it."""
+    limits: list[tuple[frozenset[str], _Compiled]]
+    grants: Sieve[_Compiled]
     trusted: frozenset[str]
 
 
 class Judge:
-    """The rules of some documents, compiled as they are first needed."""
+    """The rules of some documents, compiled."""
 
     def __init__(self, documents: Iterable[Document]) -> None:
         # Sorted, so that even the rule that a decision names does not depend on the order of loading.
-        self._documents = sorted(documents, key=lambda document: (document.file, document.source))
-        self._docket = lru_cache(maxsize=256)(self._compile)
+        ordered = sorted(documents, key=lambda document: (document.file, document.source))
+        self._rules = [(each, [(rule, _compiled(each, rule)) for rule in each.rules]) for each in ordered]
+        # Only the sites that a header or a `trust` names need dockets of their own.
+        scopes = [trust.on or () for each in ordered for trust in each.trusts]
+        self._special = {each.site for each in ordered}.union(*scopes)
+        self._docket = cache(self._compile)
 
     def decide(self, facts: Facts, history: Sequence[Decision] = ()) -> Decision:
         if not facts.step.afforded:
             return Decision(Verdict.DENY, f"The element does not afford this {facts.step.operation}.")
-        docket = self._docket(facts.page.site, facts.step.operation)
-        decision = next(_restricting(docket, facts, history), None)
-        seen = _view(facts, docket.trusted)
+        docket = self._docket_for(facts)
+        fired = _restricting(docket, facts, history, first=True)
+        seen = facts.trusting(docket.trusted) if docket.trusted else facts
         if seen.untrusted:
             sites, unknown = seen.parties()
             sites -= docket.trusted
-            parties = tuple(sorted(sites))
-            if decision is None and not unknown:
-                decision = next(_allowing(docket, seen, sites), None)
-            decision = replace(decision or _default_ask(parties, unknown), parties=parties, unknown=unknown)
-        elif decision is None:
-            decision = next(_allowing(docket, seen, frozenset()), _FIRST_PARTY)
+            if not fired and not unknown:
+                fired = _granting(docket, seen, sites)
+            decision = _involving(fired[0] if fired else None, sites, unknown)
+        else:
+            fired = fired or _granting(docket, seen, _NOBODY)
+            decision = fired[0] if fired else _FIRST_PARTY
         if docket.limits:
             counted = (
-                _key(rule.decision) for trust, rule in docket.limits if rule.truth(_view(facts, trust))
+                _key(rule.decision) for trust, rule in docket.limits if rule.truth(facts.trusting(trust))
             )
             decision = replace(decision, counted=tuple(counted))
         return decision
 
     def matching(self, facts: Facts, history: Sequence[Decision] = ()) -> list[Decision]:
         """Every rule that fires on the step, strictest first, whether or not it decides."""
-        docket = self._docket(facts.page.site, facts.step.operation)
-        allowing = _allowing(docket, _view(facts, docket.trusted), frozenset())
-        return [*_restricting(docket, facts, history), *allowing]
+        docket = self._docket_for(facts)
+        granting = _granting(docket, facts.trusting(docket.trusted), _NOBODY)
+        return [*_restricting(docket, facts, history, first=False), *granting]
+
+    def _docket_for(self, facts: Facts) -> _Docket:
+        return self._docket(
+            facts.page.site if facts.page.site in self._special else None, facts.step.operation
+        )
 
     def _compile(self, site: str | None, operation: Operation) -> _Docket:
-        denies, asks, limits, allows, trusted = [], [], [], [], frozenset[str]()
-        for document in self._documents:
-            if not document.applies(site):
-                continue
-            trust = targets(document.trusts, site)
-            trusted |= trust
-            rules = [rule for rule in document.rules if operation in rule.operations]
-            restrictions = [
-                _Restriction(predicate(rule.condition), _decision(document, rule), rule.limit)
-                for rule in rules
-                if rule.verdict is not Verdict.ALLOW
+        applying = [
+            (targets(document.trusts, site), [each for each in rules if operation in each[0].operations])
+            for document, rules in self._rules
+            if document.applies(site)
+        ]
+        restrictions, limits = [], []
+        for verdict in (Verdict.DENY, Verdict.ASK):
+            for trust, rules in applying:
+                own = [(rule.condition, each) for rule, each in rules if rule.verdict is verdict]
+                restrictions += [(trust, sieve(own))] if own else []
+                limits += [(trust, each) for _, each in own if each.limit is not None]
+        grants = [
+            (r.condition, each) for _, rules in applying for r, each in rules if r.verdict is Verdict.ALLOW
+        ]
+        return _Docket(restrictions, limits, sieve(grants), _NOBODY.union(*(trust for trust, _ in applying)))
+
+
+def _restricting(
+    docket: _Docket, facts: Facts, history: Sequence[Decision], *, first: bool
+) -> list[Decision]:
+    fired = []
+    for trust, groups in docket.restrictions:
+        seen = facts.trusting(trust) if trust else facts
+        for guard, rules in groups:
+            if guard(seen):
+                for rule in rules:
+                    if rule.truth(seen) and (not rule.limit or _used_up(rule, history)):
+                        fired.append(rule.decision)
+                        if first:
+                            return fired
+    return fired
+
+
+def _granting(docket: _Docket, seen: Facts, parties: frozenset[str]) -> list[Decision]:
+    fired = []
+    for guard, rules in docket.grants:
+        if guard(seen):
+            fired += [
+                r.decision for r in rules if r.truth(seen) == TRUE and parties <= (r.cover(seen) or _NOBODY)
             ]
-            denies.append((trust, [each for each in restrictions if each.decision.verdict is Verdict.DENY]))
-            asks.append((trust, [each for each in restrictions if each.decision.verdict is Verdict.ASK]))
-            limits += [(trust, each) for each in restrictions if each.limit is not None]
-            allows += [
-                (coverage(rule.condition), _decision(document, rule))
-                for rule in rules
-                if rule.verdict is Verdict.ALLOW
-            ]
-        return _Docket([group for group in (*denies, *asks) if group[1]], limits, allows, trusted)
+    return fired
 
 
-def _restricting(docket: _Docket, facts: Facts, history: Sequence[Decision]) -> Iterator[Decision]:
-    for trust, restrictions in docket.restrictions:
-        seen = _view(facts, trust)
-        for truth, decision, limit in restrictions:
-            if truth(seen) and (limit is None or sum(_key(decision) in d.counted for d in history) >= limit):
-                yield decision
-
-
-def _allowing(docket: _Docket, seen: Facts, parties: frozenset[str]) -> Iterator[Decision]:
-    for cover, decision in docket.allows:
-        if (covered := cover(seen)) is not None and parties <= covered:
-            yield decision
-
-
-def _view(facts: Facts, trust: frozenset[str]) -> Facts:
-    return facts.trusting(trust) if trust else facts
+def _used_up(rule: _Compiled, history: Sequence[Decision]) -> bool:
+    return sum(_key(rule.decision) in done.counted for done in history) >= (rule.limit or 0)
 
 
 def _key(decision: Decision) -> str:
     return f"{decision.stakeholder}: {decision.rule}"
 
 
-def _decision(document: Document, rule: Rule) -> Decision:
+def _compiled(document: Document, rule: Rule) -> _Compiled:
     reason = rule.reason or f'"{document.name}" says: {rule.text}'
-    return Decision(
+    decision = Decision(
         rule.verdict, reason, rule.text, rule.file, rule.line, document.stakeholder, document.name
     )
+    cover = coverage(rule.condition if rule.verdict is Verdict.ALLOW else ALWAYS)
+    return _Compiled(predicate(rule.condition), cover, rule.limit, decision)
 
 
-def _default_ask(parties: tuple[str, ...], unknown: bool) -> Decision:
-    names = [*parties, "an unknown party"] if unknown else parties
-    return Decision(Verdict.ASK, f"The step involves {', '.join(names)}, and no rule allows that.")
+def _involving(decision: Decision | None, sites: frozenset[str], unknown: bool) -> Decision:
+    parties = tuple(sorted(sites))
+    if decision is not None:
+        return replace(decision, parties=parties, unknown=unknown)
+    names = " and ".join((*parties, "an unknown party") if unknown else parties)
+    reason = f"The step involves {names}, and no rule allows that."
+    return Decision(Verdict.ASK, reason, parties=parties, unknown=unknown)

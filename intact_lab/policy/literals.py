@@ -28,7 +28,7 @@ def literal(fact: str, token: Token) -> str:
         case Kind.SELECTORS:
             return selector(token)
         case Kind.TEXT:
-            return fold(unquote(token)).strip()
+            return fold(unquote(token))
         case Kind.PATH:
             return percent_decode(unquote(token))
         case Kind.URL:
@@ -44,7 +44,14 @@ def pattern(fact: str, operator: str, token: Token) -> Glob:
         return _subdomains(fact, token)
     if not text:
         raise Mistake(span(token), "This pattern is empty.", f'To test for nothing, write {fact} = "".')
-    text = fold(text) if kind is Kind.TEXT else _url(text) if kind is Kind.URL else percent_decode(text)
+    # The bars keep a space at either end, as in `contains " buy "`.
+    text = (
+        fold(f"|{text}|")[1:-1]
+        if kind is Kind.TEXT
+        else _url(text)
+        if kind is Kind.URL
+        else percent_decode(text)
+    )
     match operator:
         case "contains":
             return ("", text, "")

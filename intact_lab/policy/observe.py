@@ -49,7 +49,7 @@ def observe(
         doubted = unknown and bool(relabelled.distrust)
         handle = (given.handle or "").lower()
         value = ValueFacts(frozenset(given.authors), unknown and not doubted, doubted, given.source, handle)
-    name = fold(element.name).strip()
+    name = fold(element.name)
     return Facts(
         StepFacts(
             operation,
@@ -65,11 +65,11 @@ def observe(
             element.tag,
             element.role,
             element.input_type,
-            frozenset(element.attributes.get("autocomplete", "").lower().split()),
+            fold(element.attributes.get("autocomplete", "")).removesuffix(" webauthn").rpartition(" ")[2],
             element.hidden,
             element.cross_origin,
             # What <input type="submit" value="Buy"> says is its name.
-            fold(element.text).strip() or name,
+            name if element.text in ("", element.name) else fold(element.text),
             name,
             element.interactions,
             element.effects,

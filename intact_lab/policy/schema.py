@@ -29,7 +29,7 @@ FACTS: dict[str, Kind] = {
     "element.tag": Kind.WORD,
     "element.role": Kind.WORD,
     "element.input_type": Kind.WORD,
-    "element.autocomplete": Kind.WORDS,
+    "element.autocomplete": Kind.TEXT,
     "element.hidden": Kind.FLAG,
     "element.cross_origin": Kind.FLAG,
     "element.text": Kind.TEXT,

@@ -85,9 +85,14 @@ class Scope:
     def check_unused(self, name: Token) -> None:
         """Find the mistakes in a definition that no rule led to."""
         body = self._definitions.get(_key(name))
-        if _key(name) in self._used or body is None or is_string(body):
+        if _key(name) in self._used:
             return
-        if isinstance(body, Tree) and body.data not in ("list", "reference"):
+        # A bare name may stand for a list, whose type is known only where it is used.
+        if (
+            isinstance(body, Tree)
+            and body.data != "list"
+            and (body.data != "reference" or "." in word(body, 0))
+        ):
             with self._inside(name):
                 self.condition(body)
 

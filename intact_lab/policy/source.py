@@ -1,5 +1,7 @@
 """The text of a policy, and the limits on it."""
 
+from pathlib import Path
+
 from intact_lab.bundled import POLICIES
 from intact_lab.errors import LimitError, SourceError
 from intact_lab.files import StrPath, read_bytes
@@ -12,8 +14,9 @@ MAX_SIZE = 250_000
 
 
 def locate(path: StrPath) -> StrPath:
-    """The library's policy for a bare name such as `"read-only"`; otherwise the path itself."""
-    return next((bundled for bundled in POLICIES.glob("*.intact") if bundled.stem == path), path)
+    """The path itself or, for a bare name such as `"read-only"` that is no file here, the library's policy."""
+    library = (each for each in POLICIES.glob("*.intact") if each.stem == path and not Path(path).is_file())
+    return next(library, path)
 
 
 def read_source(path: StrPath) -> str:

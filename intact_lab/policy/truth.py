@@ -13,7 +13,6 @@ from intact_lab.policy.conditions import (
     Condition,
     Contains,
     Exists,
-    Flag,
     Like,
     Not,
     OneOf,
@@ -21,7 +20,7 @@ from intact_lab.policy.conditions import (
     Within,
 )
 from intact_lab.policy.facts import Authorship, Facts
-from intact_lab.policy.globs import matches
+from intact_lab.policy.globs import matcher
 from intact_lab.policy.schema import OPTIONAL, subject_of
 
 # In this order `and` is the least of its parts, `or` the greatest, and `not` a subtraction from TRUE.
@@ -91,53 +90,58 @@ def _same(fact: str, other: str) -> Predicate:
 
 def _lookup(atom: Atom) -> Predicate:
     subject, _, field = atom.fact.partition(".")
-    # Party and authors depend on all of an authorship, so their tests get the subject itself.
-    get = attrgetter(subject if field in ("party", "authors") else atom.fact)
-    test = _test(atom, field)
+    if field in ("party", "authors"):
+        test = _authorship(atom, attrgetter(subject))
+    else:
+        test = _comparison(atom, field, attrgetter(atom.fact))
     if subject not in OPTIONAL:
-        return lambda facts: test(get(facts))
+        return test
     owner = attrgetter(subject)
-    return lambda facts: FALSE if owner(facts) is None else test(get(facts))
+    return lambda facts: FALSE if owner(facts) is None else test(facts)
 
 
-def _test(atom: Atom, field: str) -> Callable[[Any], int]:
-    match atom, field:
-        case OneOf(_, parties), "party":
-            return lambda who: _party_in(who, parties)
-        case OneOf(_, values), "category":
-            doubtful = UNKNOWN if Category.EXTERNAL in values else FALSE
-            return lambda it: TRUE if it in values else doubtful if it is Category.UNDETERMINED else FALSE
-        case OneOf(_, values), _:
-            return lambda it: TRUE if it in values else UNKNOWN if it is None else FALSE
-        case Like(_, globs), _:
-            return lambda it: UNKNOWN if it is None else TRUE if any(matches(g, it) for g in globs) else FALSE
-        case Contains(_, sites), "authors":
-            return lambda who: TRUE if not sites.isdisjoint(who.authors) else _doubt(who) if sites else FALSE
-        case Contains(_, values), _:
+def _comparison(atom: Atom, field: str, get: Callable[[Facts], Any]) -> Predicate:
+    match atom:
+        case OneOf(_, values):
+            # A rule about external effects also catches the steps whose effects are undetermined.
+            doubt = Category.UNDETERMINED if field == "category" and Category.EXTERNAL in values else None
+            return lambda facts: TRUE if (it := get(facts)) in values else UNKNOWN if it is doubt else FALSE
+        case Like(_, globs):
+            fits = matcher(globs)
+            return lambda facts: UNKNOWN if (it := get(facts)) is None else TRUE if fits(it) else FALSE
+        case Contains(_, values):
             hidden = hiding(values) if field == "effects" else frozenset()
-            return lambda it: (
-                TRUE if not values.isdisjoint(it) else FALSE if hidden.isdisjoint(it) else UNKNOWN
+            return lambda facts: TRUE if values & (it := get(facts)) else UNKNOWN if hidden & it else FALSE
+        case Within(_, values):
+            script = Effect.EXECUTE if field == "effects" else None
+            return lambda facts: (
+                FALSE if not (it := get(facts)) <= values else UNKNOWN if script in it else TRUE
             )
-        case Within(_, sites), "authors":
-            return lambda who: (
-                FALSE if not who.authors <= sites else _doubt(who) or (TRUE if who.authors else FALSE)
-            )
-        case Within(_, values), "effects":
-            return lambda it: FALSE if not it <= values else UNKNOWN if Effect.EXECUTE in it else TRUE
-        case Within(_, values), _:
-            return lambda it: TRUE if it <= values else FALSE
         case _:
-            assert isinstance(atom, Flag)
-            return lambda it: TRUE if it else FALSE
+            return lambda facts: TRUE if get(facts) else FALSE
 
 
-def _doubt(who: Authorship) -> int:
-    """Whether there is one more author, who could be anyone."""
-    return UNKNOWN if who.unknown or who.distrusted else FALSE
+def _authorship(atom: Atom, get: Callable[[Facts], Authorship]) -> Predicate:
+    """An unknown author could be anyone, and a `distrust` may or may not have added one."""
+    assert isinstance(atom, OneOf | Contains | Within)
+    values = atom.values
+    first, third, unknown = (TRUE if party in values else FALSE for party in Party)
 
+    def party(facts: Facts) -> int:
+        who = get(facts)
+        truth = unknown if who.unknown else third if who.authors else first
+        return UNKNOWN if who.distrusted and truth != unknown else truth
 
-def _party_in(who: Authorship, parties: frozenset[str]) -> int:
-    holds = who.party in parties
-    if who.distrusted and holds != (Party.UNKNOWN in parties):
-        return UNKNOWN
-    return TRUE if holds else FALSE
+    def contains(facts: Facts) -> int:
+        who = get(facts)
+        if not values.isdisjoint(who.authors):
+            return TRUE
+        return UNKNOWN if values and (who.unknown or who.distrusted) else FALSE
+
+    def within(facts: Facts) -> int:
+        who = get(facts)
+        if not who.authors <= values:
+            return FALSE
+        return UNKNOWN if who.unknown or who.distrusted else TRUE if who.authors else FALSE
+
+    return party if isinstance(atom, OneOf) else contains if isinstance(atom, Contains) else within

@@ -1,15 +1,20 @@
 """All that `intact policy check` finds: errors, and rules that are dead or shadowed."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import accumulate
 
 from intact_lab.policy.analysis.circuit import NO, Bit, Solver, Undecided
 from intact_lab.policy.analysis.encoding import Encoding
+from intact_lab.policy.analysis.quick import guess
 from intact_lab.policy.analysis.space import Space
 from intact_lab.policy.diagnostics import Diagnostic, PolicyError, Report, Severity
-from intact_lab.policy.document import Document, Rule
+from intact_lab.policy.document import Document, Rule, Verdict, targets
+from intact_lab.policy.facts import Facts
+from intact_lab.policy.givens import build
+from intact_lab.policy.judge import Judge
 from intact_lab.policy.reader import read_leniently
+from intact_lab.policy.truth import TRUE, predicate
 
 MAX_RULES = 2000
 """The most rules in a file that are searched for dead and shadowed ones."""
@@ -24,9 +29,33 @@ def check_source(text: str, name: str = "<policy>") -> tuple[Diagnostic, ...]:
     if len(document.rules) > MAX_RULES:
         message = f"With more than {MAX_RULES:,} rules, this file is not searched for dead or shadowed ones."
         report.add(document.rules[MAX_RULES].span, message, "Split it, or use lists.", Severity.WARNING)
-    elif document.rules:
-        _Search(document, report).run()
+    elif suspects := _suspects(document):
+        _Search(document, report).run(suspects)
     return report.diagnostics
+
+
+def _suspects(document: Document) -> set[Rule]:
+    """The rules for which a guess finds no step that the rule alone decides."""
+    judge = Judge([document])
+
+    def decides(rule: Rule, facts: Facts) -> bool:
+        rivals = [
+            each for each in judge.matching(facts) if each.verdict.strictness >= rule.verdict.strictness
+        ]
+        alone = [(each.line, each.rule) for each in rivals] == (
+            [] if rule.limit else [(rule.line, rule.text)]
+        )
+        lifts = rule.verdict is not Verdict.ALLOW or judge.decide(facts).rule == rule.text
+        holds = predicate(rule.condition)(facts.trusting(targets(document.trusts, facts.page.site))) == TRUE
+        return facts.step.afforded and document.applies(facts.page.site) and alone and lifts and holds
+
+    return {
+        rule
+        for rule in document.rules
+        if not any(
+            decides(rule, build(each, guess(rule.condition), document.site)) for each in rule.operations
+        )
+    }
 
 
 class _Search:
@@ -58,10 +87,10 @@ class _Search:
         space.close()
         self.solver = Solver(circuit)
 
-    def run(self) -> None:
+    def run(self, suspects: Set[Rule]) -> None:
         for index in reversed(range(len(self.rules))):
             try:
-                sound = self.examine(index)
+                sound = self.rules[index] not in suspects or self.examine(index)
             except Undecided:
                 message = "The solver could not decide whether this rule, or any other, is dead or shadowed."
                 self.report.add(self.rules[index].span, message, "Simplify it.", Severity.WARNING)

@@ -21,7 +21,7 @@ from intact_lab.policy.conditions import (
     Within,
 )
 from intact_lab.policy.document import Document, Relabelling, Rule, Verdict
-from intact_lab.policy.globs import matches
+from intact_lab.policy.globs import matcher
 from intact_lab.policy.grants import named_sites
 from intact_lab.policy.schema import VOCABULARY, subject_of
 from intact_lab.policy.truth import EXTERNAL, UNDETERMINED, hiding
@@ -185,7 +185,8 @@ class _View:
                 return self._unless_unknown(space.some(fact, values), space.unknown(fact))
             case Like(_, globs), "site" | "host":
                 names = {host: site if field == "site" else host for host, site in space.hosts.items()}
-                hosts = (host for host, name in names.items() if any(matches(glob, name) for glob in globs))
+                fits = matcher(globs)
+                hosts = (host for host, name in names.items() if fits(name))
                 return self._unless_unknown(space.some(f"{subject}.host", hosts), space.unknown(fact))
             case Like(_, globs), _:
                 return self._unless_unknown(space.some(fact, globs), space.unknown(fact))
@@ -200,7 +201,7 @@ class _View:
                 inside, some = -authors.any_outside(sites), authors.any_outside()
                 return Truth(self._all([inside, some, -doubt]), self._all([inside, self._any([some, doubt])]))
             case Within(_, values), _:
-                inside = -space.some(fact, set(VOCABULARY.get(fact) or space.autocompletes) - values)
+                inside = -space.some(fact, set(VOCABULARY[fact]) - values)
                 scripted = space.bit(fact, Effect.EXECUTE) if field == "effects" else NO
                 return Truth(self._all([inside, -scripted]), inside)
             case _:

@@ -13,7 +13,7 @@ from intact_lab.gentree import Effect, Operation, ValueSource
 from intact_lab.policy.analysis.circuit import NO, YES, Bit, Circuit
 from intact_lab.policy.analysis.hosts import fixed_host, stand_ins
 from intact_lab.policy.analysis.patterns import excludes, implies
-from intact_lab.policy.conditions import Contains, Within, atoms
+from intact_lab.policy.conditions import atoms
 from intact_lab.policy.document import Document
 from intact_lab.policy.givens import AFFORDING, STRANGER
 from intact_lab.policy.globs import Glob
@@ -52,11 +52,6 @@ class Space:
         self.sites: dict[str, list[str]] = defaultdict(list)
         for host, site in self.hosts.items():
             self.sites[site].append(host)
-        sets = (atom for atom in comparisons if isinstance(atom, Contains | Within))
-        self.autocompletes = {
-            word for atom in sets if atom.fact == "element.autocomplete" for word in atom.values
-        }
-        self.autocompletes.add(unlike(self.autocompletes))
 
     @cached_property
     def same_site(self) -> Bit:

@@ -94,7 +94,7 @@ def _add_text(
     wanted = [glob for glob, bit in globs.items() if bit in holding]
     unwanted = [glob for glob, bit in globs.items() if bit not in holding]
     if kind is Kind.TEXT:
-        givens[fact] = specimen(wanted, unwanted, lambda guess: fold(guess).strip()) if text is None else text
+        givens[fact] = specimen(wanted, unwanted, fold) if text is None else text
     elif kind is Kind.PATH:
         givens[fact] = specimen([("/", ""), *wanted], unwanted, str) if text is None else text
     else:
@@ -108,13 +108,12 @@ def _add_text(
 def _tidied(operation: Operation, givens: Givens) -> Givens:
     """Without what a test assumes anyway, and with a site where a host is one."""
     plain: Givens = {
-        "page.host": PLAIN_SITE,
         "page.path": "/",
         "destination.path": "/",
         "element.interactions": frozenset(AFFORDING[operation][:1]),
         "element.matches": frozenset(),
         "element.inside": frozenset(),
-        **dict.fromkeys(("element.text", "element.name", "element.input_type"), ""),
+        **dict.fromkeys(("element.text", "element.name", "element.autocomplete", "element.input_type"), ""),
     }
     if "value.party" not in givens:
         plain["value.source"] = ValueSource.REQUEST
