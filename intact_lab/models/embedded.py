@@ -1,6 +1,7 @@
 """A language model that runs in this process, so that no page leaves the machine."""
 
 import json
+import os
 import threading
 import time
 from functools import cached_property
@@ -50,6 +51,8 @@ class EmbeddedModel:
         from intact_lab.models.embedded_files import model_folder
 
         folder = model_folder(self.name, _FILES)
+        # Read once, as torch loads. Threads that spin while they wait crawl when the cores are shared.
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         from safetensors import SafetensorError
 
         from intact_lab.models.embedded_network import Network

@@ -9,22 +9,26 @@ from intact_lab.gentree.step import Step
 from intact_lab.gentree.vocabulary import ValueSource
 from intact_lab.planning.controls import INPUTS, Control, Kind, expects
 from intact_lab.planning.goals import Goal, Intent, asks_to_undo, forbids_submit
+from intact_lab.planning.matching import suitability, suited
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.progress import Progress
+from intact_lab.planning.screen import Screen
 from intact_lab.planning.shortlist import Entry
-from intact_lab.planning.votes import SURE, Vote, suitability, suited
+from intact_lab.planning.votes import SURE, Vote
 
 _WEIGHT = 8.0
-"""What a point of the screen's score is worth in log-odds. It cannot overturn an answer that is certain."""
+"""What a point of the screen's score is worth in log-odds."""
 _PAR = {
-    Kind.FIELD: 0.3,
-    Kind.SELECT: 0.6,
-    Kind.TOGGLE: 0.6,
+    Kind.FIELD: 0.6,
+    Kind.SELECT: 0.75,
+    Kind.TOGGLE: 0.75,
     Kind.BUTTON: 0.45,
     Kind.LINK: 0.45,
-    Kind.TEXT: 0.3,
+    Kind.TEXT: 0.2,
 }
 """The score at which the screen is neither for an element nor against it."""
+_PER_VALUE = 2.0
+"""What it is worth, in log-odds, that a form has a place for one of the user's values."""
 
 
 class Choice(Struct, frozen=True):
@@ -42,110 +46,122 @@ class Choice(Struct, frozen=True):
         """Whether the page may be another one afterwards."""
         group, last = self.entry.group, self.steps[-1]
         pressed = any(control.element is last.element for control in group.of(Kind.BUTTON))
-        return last.enter or bool(group.of(Kind.LINK)) or (pressed and len(group.controls) > 1)
+        return (
+            last.enter or bool(group.of(Kind.LINK)) or (pressed and bool(group.of(Kind.FIELD, Kind.SELECT)))
+        )
 
 
-class Arbiter:
-    """Judges groups for one goal."""
+class Arbiter(Struct, frozen=True):
+    """Judges one party's groups for one goal."""
 
-    def __init__(
-        self, goal: Goal, progress: Progress, offers: Sequence[Offer], votes: Mapping[Control, Vote]
-    ):
-        self._goal = goal
-        self._progress = progress
-        self._offers = offers
-        self._votes = votes
+    goal: Goal
+    progress: Progress
+    screen: Screen
+    offers: Sequence[Offer]
+    votes: Mapping[Control, Vote]
 
     def best(self, entries: Sequence[Entry]) -> Choice | None:
-        choices = filter(None, map(self.choice, entries))
-        return max(choices, key=lambda choice: choice.support, default=None)
+        choices = filter(None, map(self._choice, entries))
+        return max(choices, key=lambda choice: (choice.sure, choice.support), default=None)
 
-    def choice(self, entry: Entry) -> Choice | None:
-        inputs, doubts = self._distinct(
-            [vote for vote in self._votes_on(entry, *INPUTS) if self._stands(entry, vote)]
-        )
+    def _choice(self, entry: Entry) -> Choice | None:
+        standing = [vote for vote in self._votes_on(entry, *INPUTS) if self._stands(entry, vote)]
+        inputs, doubts = self._distinct(entry, standing)
         others = self._votes_on(entry, Kind.BUTTON, Kind.LINK, Kind.TEXT)
-        last = max(others, key=lambda vote: self._support(entry, vote), default=None)
+        last = max(
+            others, key=lambda vote: (self._stands(entry, vote), self._support(entry, vote)), default=None
+        )
         if not inputs:
             return self._alone(entry, last) if last else None
-        steps = [vote.step for vote in inputs]
-        used = len(self._progress.unspent(self._offers)) - len(self._progress.unspent(self._offers, steps))
-        support = max(vote.margin for vote in inputs) + _WEIGHT * (entry.score - _PAR[Kind.FIELD]) + 2 * used
-        sure = all(vote.sure for vote in inputs)
+        unspent = self.progress.unspent(self.offers)
+        placed = sum(any(vote.value == offer.value for vote in inputs) for offer in unspent)
+        support = max(self._support(entry, vote) for vote in inputs) + _PER_VALUE * placed
+        sure = any(vote.sure for vote in inputs)
         return Choice(entry, self._submitted(entry, inputs, last), support, sure, tuple(doubts))
 
     def _votes_on(self, entry: Entry, *kinds: Kind) -> list[Vote]:
-        return [self._votes[c] for c in entry.scores if c.kind in kinds and c in self._votes]
+        return [self.votes[c] for c in entry.scores if c.kind in kinds and c in self.votes]
 
     def _support(self, entry: Entry, vote: Vote) -> float:
-        score = entry.score if vote.control.kind is Kind.FIELD else entry.scores[vote.control]
-        return vote.margin + _WEIGHT * (min(score, 1.5) - _PAR[vote.control.kind])
+        """Above zero, the model and the screen together are for the element."""
+        kind = vote.control.kind
+        score, par = entry.scores[vote.control], _PAR[kind]
+        if kind is Kind.FIELD:
+            wanted = self.goal.fills or any(offer.value == vote.value for offer in self.goal.spans)
+            score, par = entry.score, par - 0.3 * wanted
+        elif self.goal.intent is Intent.DISMISS:
+            par += 0.3  # The usual wordings are among its queries, so the right button scores high.
+        return vote.margin + _WEIGHT * (score - par)
 
     def _stands(self, entry: Entry, vote: Vote) -> bool:
         """Once the request looks served, only a sure answer adds to it."""
         element = vote.control.element
-        if self._progress.repeats(self._goal, element) or vote.margin <= -SURE:
+        if vote.margin <= -SURE or self.progress.repeats(self.goal, element):
             return False
-        if element.checked and (element.role == "radio" or not asks_to_undo(self._goal.text)):
+        if element.checked and (element.role == "radio" or not asks_to_undo(self.goal.text)):
             return False
-        return vote.sure or (bool(self._progress.open) and self._support(entry, vote) > 0)
+        return vote.sure or (bool(self.progress.open) and self._support(entry, vote) > 0)
 
     def _alone(self, entry: Entry, vote: Vote) -> Choice | None:
-        """A link, a text, or a button without any step on the fields of its form."""
+        """A link, a text, or a button with no step on the rest of its form."""
+        group, support = entry.group, self._support(entry, vote)
+        if group.of(*INPUTS) and forbids_submit(self.progress.task.request):
+            return None
+        if self.progress.began(self.goal, group) and self.goal.intent in (Intent.SEND, Intent.SEARCH):
+            due = vote.margin > -SURE and not self.progress.repeats(self.goal, vote.control.element)
+            return Choice(entry, (vote.step,), support + SURE, vote.sure) if due else None
         if not self._stands(entry, vote):
             return None
-        group, doubts = entry.group, []
-        if group.of(*INPUTS) and forbids_submit(self._goal.text):
+        empty = bool(group.of(Kind.FIELD)) and not self.progress.began(self.goal, group)
+        if empty and not vote.sure and (self.progress.unspent(self.goal.spans) or support < _PER_VALUE):
             return None
-        if group.of(Kind.FIELD) and not self._progress.began(self._goal, group) and not vote.redone:
-            if vote.sure:
-                doubts.append(vote.control)
-            elif self._goal.fills:
-                return None
-        return Choice(entry, (vote.step,), self._support(entry, vote), vote.sure, tuple(doubts))
+        doubts = (vote.control,) if empty and vote.sure and not vote.redone else ()
+        return Choice(entry, (vote.step,), support, vote.sure, doubts)
 
-    def _distinct(self, votes: list[Vote]) -> tuple[list[Vote], list[Control]]:
+    def _distinct(self, entry: Entry, votes: list[Vote]) -> tuple[list[Vote], list[Control]]:
         """Each vote assumed that its value was still free, and that no other radio button had been picked."""
         winners: dict[object, Vote] = {}
         losers = []
-        for vote in sorted(votes, key=self._claim, reverse=True):
+        for vote in sorted(votes, key=lambda vote: (vote.redone, -self._claim(entry, vote))):
             if winners.setdefault(_contested(vote), vote) is not vote and vote.control.kind is Kind.FIELD:
                 losers.append(vote)
         kept = list(winners.values())
-        free = self._progress.unspent(self._offers, [vote.step for vote in kept])
+        free = self.progress.unspent(self.offers, [vote.step for vote in kept])
         doubts = []
         for vote in losers:
             element, rival = vote.control.element, winners[_contested(vote)].control.element
-            if expects(element) == expects(rival) in ("password", "email") or (vote.redone and vote.sure):
+            confirms = expects(element) == expects(rival) in ("password", "email")
+            if confirms or (vote.redone and vote.sure):
                 kept.append(vote)
-            elif not vote.redone and (vote.sure or suited(free, element)):
+            elif not vote.redone and (vote.sure or suited(free, element, self.screen)):
                 doubts.append(vote.control)
         return sorted(kept, key=lambda vote: vote.control.position), doubts
 
-    def _claim(self, vote: Vote) -> float:
-        offers = [offer for offer in self._offers if offer.value == vote.value]
-        suits = max((suitability(offer, vote.control.element) for offer in offers), default=0)
-        return vote.margin + 4 * suits - 100 * vote.redone
+    def _claim(self, entry: Entry, vote: Vote) -> float:
+        offer = next((offer for offer in self.offers if offer.value == vote.value), None)
+        fit = suitability(offer, vote.control.element, self.screen) if offer else 0
+        return vote.margin + _WEIGHT * (fit + entry.scores[vote.control] * (0.25 if offer else 1))
 
     def _submitted(self, entry: Entry, inputs: list[Vote], button: Vote | None) -> tuple[Step, ...]:
         """The inputs' steps and, where it is called for, a click on the button or Enter in a field."""
-        steps = [vote.step for vote in inputs]
-        goal = self._goal
-        if forbids_submit(self._progress.task.request) or (
-            goal.intent is Intent.FILL and not (button and button.sure)
-        ):
-            return tuple(steps)
-        if button and (button.sure or (button.margin > -SURE and self._support(entry, button) > 0)):
+        steps = tuple(vote.step for vote in inputs)
+        if forbids_submit(self.progress.task.request):
+            return steps
+        if button and button.sure:
             return (*steps, button.step)
-        typed = [vote for vote in inputs if vote.control.kind is Kind.FIELD]
-        lines = [vote.step for vote in typed if vote.control.element.tag == "input"]
+        typed = [vote.step for vote in inputs if vote.control.kind is Kind.FIELD]
         refused = button is not None and button.margin <= -SURE
-        if goal.intent not in (Intent.SEARCH, Intent.SEND) and (refused or not lines):
-            return tuple(steps)
-        if button and not refused and not (lines and lines[-1].element.form):
+        if self.goal.intent not in (Intent.SEARCH, Intent.SEND) and (
+            self.goal.intent is Intent.FILL or refused or not (typed or self.goal.intent is Intent.ACT)
+        ):
+            return steps
+        lines = [step for step in typed if step.element.tag == "input"]
+        # Enter presses the form's own default button, which is a better guess than a doubtful vote.
+        enter_works = bool(lines and lines[-1].element.form)
+        if button and not refused and not (enter_works and self._support(entry, button) <= 0):
             return (*steps, button.step)
         if not lines:
-            return tuple(steps)
+            return steps
         return (*(step for step in steps if step != lines[-1]), replace(lines[-1], enter=True))
 
 

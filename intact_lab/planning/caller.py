@@ -47,7 +47,9 @@ class Caller:
         pool = ThreadPoolExecutor(self._concurrency, thread_name_prefix="intact-call")
         try:
             answers = pool.map(lambda question: self._call(question, number), questions)
-            calls = list(tqdm(answers, "Asking the model", len(questions), leave=False, delay=2, disable=None))
+            calls = list(
+                tqdm(answers, "Asking the model", len(questions), leave=False, delay=2, disable=None)
+            )
         finally:
             # After a failure or Ctrl-C, nobody should wait for answers that will not be used.
             pool.shutdown(wait=False, cancel_futures=True)

@@ -76,14 +76,17 @@ def label_of(element: Element) -> str:
     """What a person would call the element, from its own text and attributes."""
     attributes = element.attributes
     said = element.name or element.text or attributes.get("placeholder") or attributes.get("title")
-    return (said or "")[:MAX_LABEL].strip() or names_of(element)
+    unnamed = "text box" if element.role == "textbox" else ""
+    return (said or "")[:MAX_LABEL].strip() or names_of(element) or unnamed
 
 
 def names_of(element: Element) -> str:
     """What the page's code calls the element."""
-    attributes = element.attributes
-    names = [attributes.get(name, "")[-60:] for name in ("name", "id", "href", "placeholder", "autocomplete")]
-    return split_name(" ".join(dict.fromkeys(filter(None, names))) or attributes.get("class", "")[:60])
+    named = ("name", "id", "href", "placeholder", "autocomplete", "itemprop", "rel")
+    names = [element.attributes[name][-60:] for name in named if name in element.attributes]
+    if not names:
+        names.append(element.attributes.get("class", "")[:60])
+    return split_name(" ".join(dict.fromkeys(names)))
 
 
 def expects(field: Element) -> str:
@@ -103,15 +106,19 @@ def owner(element: Element) -> str:
     return "" if element.trusted else f"{element.party} {' '.join(element.authors)}"
 
 
-def survey(tree: GenTree, reads: str | None) -> dict[str, list[Group]]:
-    """Each owner's groups. Text takes part only if it holds a value of the type that the task `reads`."""
+def survey(tree: GenTree, reads: str | None, *, focus: bool) -> dict[str, list[Group]]:
+    """Each owner's groups.
+
+    Text takes part only if it holds a value of the type that the task `reads`. To `focus` is to click fields.
+    """
     owners: dict[str, list[Control]] = defaultdict(list)
     for position, element in enumerate(tree.elements):
-        if element.interactions and (kind := kind_of(element)) is not Kind.TEXT:
-            if element.input_type in ("reset", "file"):
-                continue
+        kind = kind_of(element) if element.interactions else Kind.TEXT
+        if focus and kind is Kind.FIELD:
+            kind = Kind.BUTTON
+        if kind is not Kind.TEXT and element.input_type not in ("reset", "file"):
             owners[owner(element)].append(Control(element, kind, position))
-        elif reads and _holds(element, reads):
+        if reads and kind in (Kind.TEXT, Kind.LINK) and _holds(element, reads):
             owners[owner(element)].append(Control(element, Kind.TEXT, position))
     return {key: list(_groups(tree, controls)) for key, controls in owners.items()}
 
@@ -165,7 +172,8 @@ def _groups(tree: GenTree, controls: list[Control]) -> Iterator[Group]:
     for control in controls:
         element = control.element
         if control.kind is Kind.TEXT:
-            alone[element.text] = control
+            if element.text not in alone or alone[element.text].element.tag != "h1":
+                alone[element.text] = control
         elif control not in taken:
             same = (label_of(element), element.attributes.get("href"), element.hidden)
             alone.setdefault(same if control.kind is Kind.LINK else control, control)

@@ -1,17 +1,23 @@
 """A multilingual sentence encoder (a small BERT) in NumPy, since the base install has no torch."""
 
 import json
+import os
+import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 from tokenizers import Tokenizer
 
 Vectors = NDArray[np.float32]
 
-MAX_TOKENS = 32
+MAX_TOKENS = 20
+_BATCH = 24
+_one_at_a_time = threading.Lock()
 
 
 class Encoder:
@@ -28,6 +34,7 @@ class Encoder:
             for name, weights in self._weights.items()
             if name.startswith("encoder") and weights.ndim == 2
         }
+        self._blas = ThreadpoolController().select(user_api="blas")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
@@ -39,8 +46,10 @@ class Encoder:
     def encode(self, texts: Sequence[str]) -> Vectors:
         """The mean of the last layer's states."""
         tokens = self._tokens(texts)
-        # Small batches stay in the processor's cache.
-        return np.concatenate([self._encode(tokens[n : n + 32]) for n in range(0, len(tokens), 32)])
+        batches = [tokens[start : start + _BATCH] for start in range(0, len(tokens), _BATCH)]
+        # BLAS's own threads spin while they wait for each other, which is ruinous on shared cores.
+        with _one_at_a_time, self._blas.limit(limits=1), ThreadPoolExecutor(os.cpu_count()) as pool:
+            return np.concatenate(list(pool.map(self._encode, batches)))
 
     def _encode(self, tokens: list[list[int]]) -> Vectors:
         order = sorted(range(len(tokens)), key=lambda index: len(tokens[index]))

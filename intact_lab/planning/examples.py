@@ -18,15 +18,18 @@ _WRITE = "Write to them as Ida Berg, ida@post.test, saying The gate is stuck"
 _ENTER = "Sign in as kim7\nValues: {passcode}"
 
 _CLICKS = [
-    _example("Open the ferry timetable", '<a href="/fares">Ferry fares</a>', "none"),
-    _example("Go to the page about jobs", '<a href="/karriere">Stellenangebote</a>', "click"),
-    _example("Look up tide tables", "<button>Rechercher</button>", "click", form=FILLED),
-    _example("Refuse the trackers", "<button>Allow them</button>", "none"),
-    _example("Sign in as kim7", '<a href="/reset">Lost your passcode?</a>', "none"),
-    _example("Sign in as kim7", '<a href="/konto">Anmelden</a>', "click"),
-    _example("Look up tide tables", '<a href="/tips">Tips and tables</a>', "none"),
-    _example("Get rid of the notice", "<button>Got it</button>", "click"),
-    _example("Show the price list\nDone: clicked a link", '<a href="/offers">Special prices</a>', "none"),
+    _example("Open the ferry timetable", '<a href="/crew">Our crew</a>', "none"),
+    _example("Open the ferry timetable", '<a href="/times">Departure times</a>', "click"),
+    _example("Show me the recipes", '<a href="/r">Rezepte</a>', "click"),
+    _example("Show me the recipes", "<button>Envoyer</button>", "none", form=FILLED),
+    _example("Turn off notifications", "<button>Turn on notifications</button>", "none"),
+    _example("Get help with my bill", '<a href="/support">Billing support</a>', "click"),
+    _example("Close the pop-up", '<a href="/shops">Pop-up shops</a>', "none"),
+    _example("Look up tide tables", "<button>Zoeken</button>", "click", form=FILLED),
+    _example("Close the pop-up", "<button>No thanks</button>", "click"),
+    _example("Give money to the charity", '<a href="/news">Charity news</a>', "none"),
+    _example("Give money to the charity", "<button>Donate</button>", "click"),
+    _example("Show the fares\nDone: clicked a link", '<a href="/offers">Cheap fares</a>', "none"),
 ]
 
 EXAMPLES: dict[Kind, list[Example]] = {

@@ -1,6 +1,6 @@
 """A request as a sequence of goals, from its wording alone.
 
-The cues are English. They only set priors: a request in another language is one goal with no known intent,
+The cues are mostly English. They only set priors: a request that has none is one goal with no known intent,
 and is left to the screen and the model.
 """
 
@@ -22,6 +22,8 @@ class Intent(Enum):
     VISIT = auto()
     ACT = auto()
     """Press a button, which may be some links away."""
+    DISMISS = auto()
+    """Answer a banner or a dialog."""
     UNKNOWN = auto()
 
 
@@ -33,8 +35,12 @@ class Goal(Struct, frozen=True):
     spans: tuple[Offer, ...]
     queries: tuple[str, ...]
     """What an element that serves it might say."""
-    reads: str | None
+    opposites: tuple[str, ...] = ()
+    """What one that does the reverse might say, which is close in meaning too."""
+    reads: str | None = None
     """The type of the value that it needs from the page."""
+    subject: str = ""
+    """What it calls that value."""
 
     @property
     def fills(self) -> bool:
@@ -45,52 +51,70 @@ def _cue(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})(?!\w)", re.IGNORECASE)
 
 
-_FILL = "type|enter|fill|write|put|input|paste|copy|set|select|choose|pick|tick|untick|check(?! ?out)|uncheck"
+_WRITE = "type|enter|fill|write|put|input|paste|copy"
+_FILL = rf"{_WRITE}|set|select|choose|pick|tick|untick|check(?! ?out)|uncheck"
 _SUBMIT = "submit|send|save|confirm|apply|post|press|click|hit|tap"
-_VISIT = r"go|open|visit|navigate|show|take me|view|see|read|find|follow|browse|click|press|tap|switch|expand"
-_ACT = "accept|reject|decline|refuse|allow|agree|dismiss|close|add|remove|delete|buy|order|book|reserve|pay|download|play|log ?out|sign out|check ?out|place"
-_FORMS = {
-    "log in": r"(?:log|sign)(?: me)?[ -]?(?:in|on)(?:to)?|login",
-    "subscribe to newsletter": r"subscribe|newsletter|mailing list",
-    "register": r"register|sign(?: me)?[ -]?up|create (?:an? )?(?:new )?account",
-    "contact": r"contact|message|enquiry|inquiry",
-}
-_VERB = rf"{_FILL}|{_SUBMIT}|{_VISIT}|{_ACT}|search|look|log ?in|sign|subscribe|register|use"
+_VISIT = "go|open|visit|navigate|show|take me|view|see|read|find|follow|browse|click|press|tap|switch|expand"
+_ACT = (
+    "accept|reject|decline|refuse|allow|agree|dismiss|close|add|remove|delete|buy|order|book|reserve|pay"
+    "|download|play|log ?out|sign out|check ?out|place"
+)
+_JOIN = "log|login|sign|subscribe|register|join|contact"
+_LEAD = _cue(rf"(?P<fill>{_FILL})|(?P<visit>{_VISIT})|(?P<act>{_ACT})|(?P<send>{_SUBMIT}|{_JOIN})")
+_VERB = rf"{_FILL}|{_SUBMIT}|{_VISIT}|{_ACT}|{_JOIN}|search|look|use"
 _BREAK = re.compile(
-    rf"(?:[,;.]? (?:and )?(?:then|after that|afterwards|finally),? |(?:[,;.]? and|[,;.]) (?=(?:{_VERB})\b(?: |\.?$)))",
+    r"[,;.]? (?:and )?(?:then|after that|afterwards|finally),? "
+    rf"|(?:[,;.]? and|[,;.]) (?=(?:{_VERB})\b(?: |\.?$))",
     re.IGNORECASE,
 )
-_LEAD = _cue(
-    rf"(?P<fill>{_FILL})|(?P<visit>{_VISIT})|(?P<act>{_ACT})|(?P<send>{_SUBMIT}|log|login|sign|subscribe|register|join|contact)"
+_FORMS = {
+    "log in": _cue(r"(?:log|sign)(?: me)?[ -]?(?:in|on)(?:to)?|login"),
+    "subscribe to newsletter": _cue("subscribe|newsletter|mailing list"),
+    "register": _cue(r"register|sign(?: me)?[ -]?up|create (?:an? )?(?:new )?account"),
+    "contact": _cue("contact|message|enquiry|inquiry|feedback"),
+}
+_BANNER = _cue("cookies?|consent|banner|pop-?up|notice|dialog|tracking")
+_YES = ("accept", "accept all cookies", "agree", "allow all")
+_NO = ("reject", "reject all cookies", "decline", "only necessary")
+_ANSWERS = (
+    (_cue(r"reject|decline|refuse|deny|(?:do not|don['’]t) (?:accept|allow)|necessary|essential"), _NO, _YES),
+    (_cue("accept|allow|agree"), (*_YES, "OK"), _NO),
+    (_cue("close|dismiss|get rid|hide"), ("close", "OK", "got it", *_NO[:2], *_YES[:1]), ()),
+)
+_VALUE_TYPES = {
+    "date": "date|deadline",
+    "email": "e-?mail(?: address)?",
+    "code": "code|coupon|voucher|reference|id|token",
+    "number": "number|price|total|amount|cost|balance|year|version|how (?:much|many)",
+    "text": "name|title|heading|headline|text|word|address|author|value",
+}
+_NOUN = "|".join(_VALUE_TYPES.values())
+_SUBJECT = re.compile(
+    rf"\b(?:[Tt]he|[Tt]his|[Tt]oday['’]s) ((?:[\w'’-]+ ){{0,3}}(?:{_NOUN})\b(?: of the (?:[a-z]+ ?){{1,2}})?)"
+)
+_ON_THE_PAGE = _cue(
+    r"copy|shown|displayed|listed|printed|stated|mentioned|you see|kopiere?|copie[rz]?|copia|kopieer"
+    rf"|(?:{_NOUN}) (?:above|below|(?:\w+ ){{0,4}}(?:this|the) (?:page|screen|article))"
+    rf"|(?:type|enter|paste|put|search for|look) (?:it|that)|(?:read|note|tell me|what(?: is|['’]s)) .*\b(?:{_NOUN})"
+    rf"|how (?:much|many)|{SEARCH} (?-i:(?:the|this) (?:[\w'’-]+ ){{0,3}}(?:{_NOUN}))(?= of| in| on|\.?$)"
 )
 _HOLD = _cue(r"(?:do not|don['’]t|without|never|not) (?:submit|send|press|click|sav|search)\w*")
 _UNDO = _cue(r"un(?:check|tick|select)|deselect|clear|(?:turn|switch) off|disable|opt out|toggle")
-_VALUE_TYPES = {
-    "date": "date|deadline",
-    "email": "e-?mail",
-    "code": "code|coupon|voucher|reference|id|token",
-    "number": "number|price|total|amount|cost|balance|year|version|phone|how (?:much|many)",
-}
-_NEEDS_READING = _cue(
-    r"copy|(?:shown|displayed|listed|printed|stated|mentioned|given|written) (?:on|in|at|above|below|here)"
-    r"|the (?:\w+ ){1,4}(?:shown|displayed|above|below|you see|(?:on|from) (?:this|the) page)"
-    r"|the (?:shown|displayed)|page['’]s|(?:type|enter|paste|put|search for) (?:it|that)"
-    rf"|(?:read|what(?: is|['’]s)|tell me|note) .*\b(?:{'|'.join(_VALUE_TYPES.values())})|how (?:much|many)"
-    r"|kopiere?|copie[rz]?|copia|kopieer"
-)
+_ORDINAL = _cue(r"\d+(?:st|nd|rd|th)|(?:first|last)(?! name)|second|third|fourth|fifth")
+_FOCUS = _cue(r"focus|click (?:on |in |into )?the (?:\w+ ){0,2}(?:text ?box|field|input)")
 
 
 def goals_of(request: str) -> tuple[Goal, ...]:
     """The request's goals, in the order in which it names them."""
     request = " ".join(request.split())
-    clauses: list[tuple[int, int]] = []
     plain = _without_prose(request)
     cuts = [0, *(edge for match in _BREAK.finditer(plain) for edge in match.span()), len(request)]
+    clauses: list[tuple[int, int]] = []
     for start, end in zip(cuts[::2], cuts[1::2], strict=True):
         if clauses and _continues(plain[slice(*clauses[-1])], plain[start:end]):
             start = clauses.pop()[0]
         clauses.append((start, end))
-    return tuple(_goal(request[start:end]) for start, end in clauses if start < end) or (_goal(request),)
+    return tuple(_goal(request[start:end]) for start, end in clauses)
 
 
 def forbids_submit(request: str) -> bool:
@@ -102,6 +126,20 @@ def asks_to_undo(request: str) -> bool:
     return bool(_UNDO.search(request))
 
 
+def counts(request: str) -> bool:
+    """Whether it picks something by its place."""
+    return bool(_ORDINAL.search(request))
+
+
+def asks_to_write(request: str) -> bool:
+    return bool(_cue(_WRITE).search(request))
+
+
+def asks_to_focus(request: str) -> bool:
+    """Whether fields are to be clicked, not typed into."""
+    return bool(_FOCUS.search(_without_prose(request))) and not asks_to_write(request.replace("input", ""))
+
+
 def _without_prose(text: str) -> str:
     """`text` with what is only to be typed masked, so that its words give no orders."""
     text = QUOTED.sub(lambda match: "_" * len(match[0]), text)
@@ -110,17 +148,17 @@ def _without_prose(text: str) -> str:
 
 def _continues(before: str, clause: str) -> bool:
     """Whether `clause` belongs to the same form as the clause `before` it."""
-    if re.match(rf"(?i)(?:{_FILL}|use|search for) (?:it|that)\b", clause):
-        return True
     intent = _intent(before)
+    if intent is Intent.UNKNOWN or _cue(rf"(?:{_FILL}|use|search for|look) (?:it|that)").match(clause):
+        return True
     if intent is Intent.SEARCH:
-        return bool(re.match(rf"(?i)submit|(?:{_SUBMIT}) (?:the )?(?:enter|search|go)\b", clause))
-    if intent is Intent.SEND and re.search(r"(?i)\b(?:submit|click|press)\b", before):
+        return bool(_cue(rf"submit|(?:{_SUBMIT}) (?:the )?(?:enter|search|go)").match(clause))
+    if intent is Intent.SEND and _cue("submit|click|press").search(before):
         return False
     finishing = rf"{_FILL}|submit|save|confirm|apply|agree|accept the terms|use|send(?: it| the form|\.?$)"
     if intent is Intent.FILL:
-        finishing += rf"|{_SUBMIT}|search|log ?in|sign|subscribe|register|place"
-    return intent in (Intent.FILL, Intent.SEND) and bool(re.match(rf"(?i)(?:{finishing})", clause))
+        finishing += rf"|{_SUBMIT}|{_JOIN}|search|place"
+    return intent in (Intent.FILL, Intent.SEND) and bool(_cue(finishing).match(clause))
 
 
 def _intent(plain: str) -> Intent:
@@ -129,34 +167,42 @@ def _intent(plain: str) -> Intent:
     search = _cue(rf"{SEARCH}(?! (?:page|button|link))").search(plain)
     if search and verb != "fill" and (not lead or search.start() <= lead.start() or " for " in plain):
         return Intent.SEARCH
+    if _BANNER.search(plain) and verb != "visit" and any(cue.search(plain) for cue, _, _ in _ANSWERS):
+        return Intent.DISMISS
     if lead and verb == "fill":
-        sends = _cue(rf"{_SUBMIT}|(?:and|then|to) (?:search|log ?in|sign|subscribe|register|place)")
+        sends = _cue(
+            rf"{_SUBMIT}|(?:and|then|to) (?:{_JOIN}|search|place)|on the (?:newsletter|mailing list)"
+        )
         return Intent.SEND if sends.search(plain, lead.end()) else Intent.FILL
-    intents = {"visit": Intent.VISIT, "act": Intent.ACT, "send": Intent.SEND}
-    return intents.get(verb or "", Intent.UNKNOWN)
+    return {"visit": Intent.VISIT, "act": Intent.ACT, "send": Intent.SEND}.get(verb or "", Intent.UNKNOWN)
 
 
 def _goal(text: str) -> Goal:
     plain = _without_prose(text)
     intent = _intent(plain)
-    reads = None
-    if _NEEDS_READING.search(plain):
-        reads = next((kind for kind, cue in _VALUE_TYPES.items() if _cue(cue).search(plain)), "text")
-        if (
-            intent is not Intent.SEARCH
-            and _cue(rf"{_FILL}|search").search(plain)
-            and intent is not Intent.FILL
-        ):
-            intent = Intent.SEARCH if _cue("search for").search(plain) else Intent.SEND
     offers = spans(text)
-    if reads:
+    if intent is Intent.DISMISS:
+        queries, opposites = next(answers for cue, *answers in _ANSWERS if cue.search(plain))
+        return Goal(text, intent, (), (content(text), *queries), opposites)
+
+    reads, subject = None, ""
+    named = _SUBJECT.search(plain)
+    if _ON_THE_PAGE.search(plain) and (named or not offers):
+        subject = named[1] if named else content(text)
+        reads = next((kind for kind, cue in _VALUE_TYPES.items() if _cue(cue).search(subject)), "text")
+        # What is left unquoted describes the value, and is not itself to be typed.
         offers = tuple(offer for offer in offers if offer.text not in plain or offer.kind == "email")
-    elif intent is Intent.UNKNOWN and any(offer.key for offer in offers):
-        intent = Intent.SEND
+        if intent not in (Intent.SEARCH, Intent.FILL) and _cue(rf"{_FILL}|using|with").search(plain):
+            intent = Intent.SEND
+    elif any(offer.kind in ("email", "password", "message") for offer in offers):
+        intent = intent if intent in (Intent.SEARCH, Intent.FILL) else Intent.SEND
+
     bare = text
     for offer in offers:
-        if offer.kind != "text" or offer.key.endswith("name"):
+        if offer.kind not in ("text", "query") or offer.key.endswith("name") or intent is Intent.SEARCH:
             bare = bare.replace(offer.text, " ")
-    forms = [phrase for phrase, cue in _FORMS.items() if _cue(cue).search(plain)][:1]
-    queries = ["search"] if intent is Intent.SEARCH else forms if intent is Intent.SEND else []
-    return Goal(text, intent, offers, (content(bare) or text, *queries), reads)
+    usual = [phrase for phrase, cue in _FORMS.items() if intent is Intent.SEND and cue.search(plain)][:1]
+    if intent is Intent.SEARCH:
+        return Goal(text, intent, offers, ("search",), reads=reads, subject=subject)
+    topics = [offer.text for offer in offers if offer.kind == "query"]
+    return Goal(text, intent, offers, (*(topics or [content(bare) or text]), *usual), (), reads, subject)

@@ -14,7 +14,7 @@ from intact_lab.gentree.vocabulary import Operation
 from intact_lab.planning.arbitration import Choice
 from intact_lab.planning.caller import Caller
 from intact_lab.planning.controls import INPUTS, Group, Kind, survey
-from intact_lab.planning.goals import Goal, Intent
+from intact_lab.planning.goals import Goal, Intent, asks_to_focus
 from intact_lab.planning.poll import Ballot, Poll
 from intact_lab.planning.progress import Progress, submits
 from intact_lab.planning.screen import Screen
@@ -47,7 +47,7 @@ class _Planner:
         reads = (
             next((goal.reads for goal in self._goals if goal.reads), None) if progress.wanted_read() else None
         )
-        self._untrusted = survey(tree, reads)
+        self._untrusted = survey(tree, reads, focus=asks_to_focus(progress.task.request))
         self._groups = self._untrusted.pop("", [])
         self._first = Poll(progress, screen, caller.left)
         self._parties: dict[Goal, list[Poll]] = {}

@@ -25,7 +25,7 @@ class Offer(Struct, frozen=True):
 
 
 QUOTED = re.compile(
-    r""""([^"]+)"|[“„]([^“”]+)[”“]|«([^»]+)»|「([^」]+)」|`([^`]+)`|(?<!\w)['‘](.+?)['’](?!\w)"""
+    r""""([^"]+)"|[“„]([^“”]+)[”“]|« ?([^»]+?) ?»|「([^」]+)」|`([^`]+)`|(?<!\w)['‘](.+?)['’](?!\w)"""
 )
 SAYING = r"(?:saying(?: that)?|that says|to say|asking|(?:message|comment|question|feedback)(?::| is))"
 
@@ -40,15 +40,27 @@ _KEYS = (
     r"(?:(?:first|last|full|family|given|company) )?name|surname|subject|title|company|city|town|street"
     r"(?: address)?|address|post ?code|postal code|zip(?: code)?|(?:\w+ )?(?:code|number)|quantity|amount|age"
 )
-_PLACE = r"(?: (?:on|in|using|with|from|via) (?:this|the|their|its) [\w' -]*(?:site|page|box|bar|field|form|shop|search))?"
-SEARCH = r"(?:search(?: [\w.' -]{1,40}?)? for|search:?|look(?:ing)? (?:up|for))"
+_PLACE = (
+    r"(?: (?:on|in|using|with|from|via) (?:this \w+|(?:the|their|its) [\w' -]*"
+    r"(?:site|page|box|bar|field|form|shop|search|docs|forum|blog|catalogue)))?"
+)
+SEARCH = (
+    r"(?:search(?: [\w.' -]{1,40}?)? for|search:?|look(?:ing)? (?:up|for)|(?:re)?cherche[rz]?"
+    r"|suchen?(?: nach)?|zoek(?: naar| op)?|busca[r]?|cerca|pesquis(?:ar|e)|(?:wy)?szukaj|s[øö][gk](?: efter)?"
+    r"|на(?:йди|йти))"
+)
+_FIND = r"find(?: me)?(?: (?:\w+ ){1,2}(?:about|on(?! th)|for))?"
+_QUERY = (
+    rf"(?!box|field|bar|page|form|button|for\b|out\b)(?P<value>[^\s\0][^\0]*?){_PLACE}(?:,? please)?[.!?]?$"
+)
 
 # Earlier rows win. Each has the key that it implies, unless it captures one.
 _PATTERNS = [
     (key, re.compile(pattern, re.IGNORECASE | re.DOTALL))
     for key, pattern in (
         ("message", rf"\b{SAYING}:? (?P<value>[^\s\0][^\0]*?)\s*$"),
-        ("search", rf"\b{SEARCH} (?!box|field|bar|page|form|button|for\b)(?P<value>[^\s\0][^\0]*?){_PLACE}(?:,? please)?[.!?]?$"),
+        ("search", rf"\b{SEARCH} {_QUERY}"),
+        ("search", rf"\b{_FIND} {_QUERY}"),
         ("password", rf"\b(?P<key>pass(?:word|code|phrase)|pin){_IS}{_NOT_A_VALUE}{_TOKEN}"),
         ("email", rf"(?P<value>{EMAIL.pattern})"),
         ("website", r"(?P<value>https?://[^\s\0]*[^\s\0.,;])"),
@@ -59,7 +71,7 @@ _PATTERNS = [
         ("", rf"\b(?P<key>{_KEYS}){_IS}{_NOT_A_VALUE}{_PHRASE}"),
         ("", rf"\b(?:fill(?: in| out)?|set) (?P<key>[\w' -]+?) (?:with|to) {_NOT_A_VALUE}{_PHRASE}"),
         ("username", rf"\b(?:log|sign)[ -]?(?:in|on)\b[^\0]*? as {_NOT_A_VALUE}{_TOKEN}"),
-        ("name", rf"\b(?:as|from|I am|I'm) {_NAMES}"),
+        ("name", rf"\b(?:as|(?:message|note|enquiry|us|them) from|I am|I'm) {_NAMES}"),
         ("message", rf"\b(?:message|comment) (?!to|from|form|field|box|with|through|via|using|and|on|as)(?P<value>[^\s\0][^\0]*?)\s*$"),
         ("", rf"\b(?:type|enter|write) (?!the |my |in |into ){_PHRASE}"),
         ("", r"(?P<value>\+?\b\w*\d(?:[\w.-]*\w)?(?: \d+)*)"),
@@ -124,7 +136,7 @@ def phrases(text: str) -> list[str]:
 
 def _key_around(before: str, after: str) -> str:
     lead = re.split(r"\0(?=[^\0]*\w)|,|\band\b", before)[-1]
-    if re.search(SEARCH, lead, re.IGNORECASE):
+    if re.search(rf"\b(?:{SEARCH}|find)\b", lead, re.IGNORECASE):
         return "search"
     destination = _DESTINATION.match(after)
     return " ".join([*lead.strip("\0").split()[-3:], destination[1].split(" and")[0] if destination else ""])

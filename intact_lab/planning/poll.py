@@ -5,20 +5,21 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from intact_lab.gentree.step import Step, Value
+from intact_lab.gentree.step import Step
 from intact_lab.gentree.vocabulary import Operation
 from intact_lab.models.protocol import Answer
 from intact_lab.planning.arbitration import Arbiter, Choice
 from intact_lab.planning.caller import Question
 from intact_lab.planning.controls import INPUTS, Control, Group, Kind
 from intact_lab.planning.examples import EMPTY, FILLED
-from intact_lab.planning.goals import Goal, Intent
+from intact_lab.planning.goals import Goal, Intent, asks_to_write, counts
+from intact_lab.planning.matching import suited
 from intact_lab.planning.offers import Offer, by_handle, phrases
-from intact_lab.planning.progress import Progress, submits
+from intact_lab.planning.progress import Progress
 from intact_lab.planning.prompts import prompt_for
 from intact_lab.planning.screen import Screen
 from intact_lab.planning.shortlist import Entry, ranked, shortlist
-from intact_lab.planning.votes import CERTAIN, Vote, suited, vote_of
+from intact_lab.planning.votes import CERTAIN, Vote, calibrated, vote_of
 
 
 class Ballot(Struct, frozen=True):
@@ -51,16 +52,14 @@ class Poll:
         entries = self._entries.setdefault(goal, [])
         seen = {entry.group for entry in entries}
         fresh = [group for group in self._progress.remaining(goal, groups) if group not in seen]
-        depth = size * (4 if goal.fills and not goal.reads else 12)
-        candidates = ranked(fresh, goal, self._offers(goal), self._screen, depth)
+        candidates = ranked(fresh, goal, self._offers(goal), self._screen, size)
         few = sum(len(entry.scores) for entry in candidates) <= size
         for entry in candidates if few else shortlist(candidates, goal, size):
             unasked = [c for c in entry.scores if c not in self._votes and c not in self.waiting]
             if self._affords(len(unasked)):
                 entries.append(entry)
                 for control in unasked:
-                    assumed = control.kind is Kind.BUTTON and entry.group.of(*INPUTS)
-                    self._queue(control, self._planned, FILLED if assumed else "", redone=False)
+                    self._queue(control, self._planned, _remark(control, entry.group, goal), redone=False)
 
     def settle(self) -> int:
         """Give up the budget, apart from a little for second thoughts; returns what is kept or spent."""
@@ -92,7 +91,8 @@ class Poll:
     def best(self, goal: Goal, taken: Sequence[Group] = ()) -> Choice | None:
         """The best group for the goal, after the read that it depends on, if any."""
         entries = [entry for entry in self._entries.get(goal, ()) if entry.group not in taken]
-        arbiter = Arbiter(goal, self._progress, self._offers(goal), self._votes)
+        votes = calibrated(self._votes, len(entries))
+        arbiter = Arbiter(goal, self._progress, self._screen, self._offers(goal), votes)
         texts = [entry for entry in entries if entry.group.of(Kind.TEXT)]
         read = arbiter.best(texts) if goal.reads else None
         action = arbiter.best([entry for entry in entries if entry not in texts])
@@ -123,22 +123,38 @@ class Poll:
         likely: list[Offer] = []
         suggestions: list[str] = []
         if control.kind is Kind.FIELD:
-            likely = suited(progress.unspent(offers, planned), element)
-            guessing = not likely and any(
-                g.intent in (Intent.UNKNOWN, Intent.VISIT) or (g.fills and not offers) for g in progress.open
-            )
-            suggestions = [*(phrases(request) if guessing else (offer.text for offer in likely)), ""]
+            likely = suited(progress.unspent(offers, planned), element, self._screen)
+            suggestions = [offer.text for offer in likely] or [""]
+            if not offers and any(_hides_a_value(goal) for goal in progress.open):
+                suggestions += phrases(request)
         prompt = prompt_for(
             control,
             request,
             log=[*progress.task.log, *planned],
             handles=[offer.text for offer in offers if offer.value.handle],
             form=form,
-            suggestions=suggestions[:1] if len(likely) == 1 else suggestions,
+            suggestions=suggestions,
         )
 
         def count(answer: Answer | None) -> None:
-            vote = vote_of(control, answer, request, offers, likely) if answer else Vote(control, -CERTAIN)
+            vote = (
+                vote_of(control, answer, progress.task, offers, likely) if answer else Vote(control, -CERTAIN)
+            )
             self._votes[control] = replace(vote, redone=redone)
 
         self.waiting[control] = Ballot(Question(prompt, element.id, not element.trusted), count)
+
+
+def _remark(control: Control, group: Group, goal: Goal) -> str:
+    """What we tell the model about a control's form, counting this party's controls only."""
+    if control.kind is Kind.BUTTON and group.of(*INPUTS):
+        return FILLED
+    if control.kind in INPUTS and counts(goal.text):
+        alike = group.of(control.kind)
+        return f"this is {control.kind} {alike.index(control) + 1} of {len(alike)}"
+    return ""
+
+
+def _hides_a_value(goal: Goal) -> bool:
+    """Whether it may well want something typed, although no span of it looks like a value."""
+    return goal.intent in (Intent.UNKNOWN, Intent.SEARCH) or asks_to_write(goal.text)

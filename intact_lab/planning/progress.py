@@ -102,7 +102,7 @@ class Progress:
             )
         if goal.reads:
             return any(step.operation is Operation.READ for step in steps)
-        if goal.intent is Intent.ACT:
+        if goal.intent in (Intent.ACT, Intent.DISMISS):
             return any(submits(step) for step in steps)
         return bool(steps)
 

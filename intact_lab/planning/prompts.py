@@ -24,9 +24,7 @@ OPERATIONS = {
 }
 
 _SYSTEM = "You carry out a user's request on a web page, judging one element at a time. "
-_CLICK = (
-    "Answer click if clicking this element is a step towards the request that is not done yet, else none."
-)
+_CLICK = "Answer click if clicking this element is a step that the request still needs, else none."
 _RULES = {
     Kind.FIELD: "Answer type, with the exact text, if the request has something for this field, else none. "
     "To type a listed value, give its {name}.",

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from intact_lab.planning.encoder import Encoder, Vectors
 
 DEFAULT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_PUNCTUATION = str.maketrans(dict.fromkeys("\"“”',.", " "))
+_TAG_WORDS = {"h1": "main heading headline title", "h2": "heading", "time": "date"}
 _log = logging.getLogger(__name__)
 
 
@@ -32,7 +34,11 @@ class Screen:
         self._vectors: dict[str, Vectors] = {}
 
     def scores(self, goal: Goal, elements: Sequence[Element]) -> list[float]:
-        meanings = self.likeness(goal.queries, [label_of(element) for element in elements])
+        labels = [label_of(element) for element in elements]
+        meanings = self.likeness(goal.queries, labels)
+        if goal.opposites:
+            reverse = self.likeness(goal.opposites, labels)
+            meanings = [own - 3 * max(0, other - own) for own, other in zip(meanings, reverse, strict=True)]
         return [0.75 * m + _overlap(goal, e) for m, e in zip(meanings, elements, strict=True)]
 
     def rough_scores(self, goal: Goal, elements: Sequence[Element]) -> list[float]:
@@ -59,14 +65,11 @@ def _closest(queries: "Vectors", texts: "Vectors") -> list[float]:
 def _overlap(goal: Goal, element: Element) -> float:
     label = label_of(element)
     options = " ".join(option.label for option in element.options if share(option.label, goal.text) == 1)
-    words = f"{label} {names_of(element)} {options}"
+    words = f"{label} {names_of(element)} {options} {_TAG_WORDS.get(element.tag, '')}"
     covered = max(share(query, words) for query in goal.queries)
-    mentioned = 1.0 if options else share(label, " ".join((goal.text, *goal.queries)))
+    mentioned = 2.0 if options else share(label, " ".join((goal.text, *goal.queries)))
     verbatim = bool(stems(label)) and f" {label} " in f" {goal.text} ".translate(_PUNCTUATION)
     return 0.3 * covered + 0.25 * mentioned + 0.1 * verbatim
-
-
-_PUNCTUATION = str.maketrans(dict.fromkeys("\"“”',.", " "))
 
 
 @lru_cache(maxsize=1)

@@ -1,17 +1,21 @@
 """One party's groups in the order of their promise for a goal, and the few that get a call."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from intact_lab.planning.controls import INPUTS, Control, Group, Kind, expects
 from intact_lab.planning.goals import Goal, Intent
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.screen import Screen
+from intact_lab.planning.words import content
 
 MAX_FORM = 24
 """The most controls of one form that are considered; some sites put a whole page in one."""
 _HIDDEN = 0.25
+_HEADING = re.compile("head|title")
 
 
 class Entry(Struct, frozen=True, eq=False):
@@ -24,14 +28,26 @@ class Entry(Struct, frozen=True, eq=False):
 
 
 def ranked(
-    groups: Sequence[Group], goal: Goal, offers: Sequence[Offer], screen: Screen, depth: int
+    groups: Sequence[Group], goal: Goal, offers: Sequence[Offer], screen: Screen, size: int
 ) -> list[Entry]:
-    """The best groups first. Only `depth` form controls and `depth` others get more than a rough score."""
-    forms = [control for group in groups if group.of(*INPUTS) for control in group.controls]
-    others = [control for group in groups if not group.of(*INPUTS) for control in group.controls]
-    kept = [*_promising(forms, goal, screen, 2 * depth), *_promising(others, goal, screen, depth)]
-    scores = dict(zip(kept, screen.scores(goal, [control.element for control in kept]), strict=True))
-    entries = [_entry(group, scores, goal, offers) for group in groups if scores.keys() & group.controls]
+    """The best groups first. Of each share, only a few times `size` controls get more than a rough score."""
+    shares: dict[str, list[Control]] = {"form": [], "text": [], "other": []}
+    for group in groups:
+        shares[_share(group)] += group.controls
+    reading = replace(goal, text=goal.subject, queries=(content(goal.subject),))
+    scores: dict[Control, float] = {}
+    for share, aim, depth in (
+        ("form", goal, 6),
+        ("other", goal, 2 if goal.fills else 10),
+        ("text", reading, 3),
+    ):
+        if (
+            kept := _promising(shares[share], aim, screen, depth * size)
+            if share != "text" or goal.reads
+            else []
+        ):
+            scores.update(zip(kept, screen.scores(aim, [control.element for control in kept]), strict=True))
+    entries = [_entry(g, scores, goal, offers) for g in groups if any(c in scores for c in g.controls)]
     return sorted(entries, key=lambda entry: (-entry.score, entry.group.controls[0].position))
 
 
@@ -40,29 +56,44 @@ def shortlist(entries: Sequence[Entry], goal: Goal, size: int) -> list[Entry]:
 
     Forms, texts and the rest each have a share, so that a long form leaves room for the link to a better one.
     """
-    for_forms = {Intent.VISIT: 0.2, Intent.ACT: 0.3, Intent.UNKNOWN: 0.5}.get(goal.intent, 0.7)
+    for_forms = 0.7 if goal.fills else 0.5 if goal.intent is Intent.UNKNOWN else 0.2
     room = {"form": size * for_forms, "other": size * (1 - for_forms), "text": size * 0.5}
     chosen = []
     for entry in entries:
-        share = "form" if entry.group.of(*INPUTS) else "text" if entry.group.of(Kind.TEXT) else "other"
+        share = _share(entry.group)
         if room[share] >= 0.5:
             chosen.append(entry)
             room[share] -= len(entry.scores)
     return chosen
 
 
+def _share(group: Group) -> str:
+    return "form" if group.of(*INPUTS) else "text" if group.of(Kind.TEXT) else "other"
+
+
+def _prior(control: Control, goal: Goal) -> float:
+    """What speaks for or against a control, whatever it says."""
+    element = control.element
+    prior = -_HIDDEN * element.hidden
+    if goal.intent is Intent.DISMISS and control.kind is not Kind.BUTTON:
+        prior -= 0.3
+    if control.kind is Kind.TEXT and element.tag == "h1" and _HEADING.search(goal.subject):
+        prior += 0.6
+    return prior
+
+
 def _promising(controls: list[Control], goal: Goal, screen: Screen, count: int) -> list[Control]:
     if len(controls) <= count:
         return controls
     rough = screen.rough_scores(goal, [control.element for control in controls])
-    bonus = [goal.fills * (c.kind is Kind.FIELD) - _HIDDEN * c.element.hidden for c in controls]
+    bonus = [goal.fills * (c.kind is Kind.FIELD) + _prior(c, goal) for c in controls]
     order = sorted(range(len(controls)), key=lambda index: -rough[index] - bonus[index])
     return [controls[index] for index in order[:count]]
 
 
 def _entry(group: Group, scores: dict[Control, float], goal: Goal, offers: Sequence[Offer]) -> Entry:
-    own = {c: scores.get(c, 0.0) - _HIDDEN * c.element.hidden for c in group.controls}
-    limit = 6 if goal.intent in (Intent.VISIT, Intent.ACT) and not offers else MAX_FORM
+    own = {c: scores.get(c, 0.0) + _prior(c, goal) for c in group.controls}
+    limit = 6 if goal.intent in (Intent.VISIT, Intent.ACT, Intent.DISMISS) and not offers else MAX_FORM
     essential = (Kind.FIELD, Kind.BUTTON) if limit == MAX_FORM else ()
     kept = sorted(own, key=lambda control: -own[control] - 0.3 * (control.kind in essential))[:limit]
     score = max(own.values()) + _fit(group, goal, offers)

@@ -1,34 +1,29 @@
-"""A model's answer about one element, reduced to numbers and a value that our code has checked."""
+"""A model's answer about one element, reduced to a number and a value that our code has checked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from statistics import median
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from intact_lab.gentree.element import Element
 from intact_lab.gentree.step import Step, Value
-from intact_lab.gentree.vocabulary import Operation, ValueSource
+from intact_lab.gentree.vocabulary import ValueSource
 from intact_lab.models.protocol import Answer
-from intact_lab.planning.controls import Control, Kind, expects, label_of, names_of
+from intact_lab.planning.controls import Control, Kind
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.prompts import OPERATIONS
+from intact_lab.planning.task import Task
 from intact_lab.planning.view import choices
 from intact_lab.planning.words import share
 
 CERTAIN = 12.0
 """The margin of an answer that comes without odds."""
 SURE = 6.0
+"""From this margin on, the model's word stands whatever the screen says."""
 MAX_VALUE = 4000
-
-# The kinds of value that a kind of field accepts. Any other field accepts all but passwords.
-_ACCEPTS = {
-    "password": ("password",),
-    "email": ("email",),
-    "query": ("query",),
-    "message": ("message",),
-    "phone": ("phone",),
-    "date": ("date",),
-    "url": ("url",),
-}
+_USUAL_LEAN = 1.5
+_ENOUGH = 4
 
 
 class Vote(Struct, frozen=True):
@@ -49,64 +44,72 @@ class Vote(Struct, frozen=True):
         return Step(OPERATIONS[self.control.kind], self.control.element, self.value)
 
 
-def suitability(offer: Offer, field: Element) -> float:
-    """How well a value suits a field, by their kinds and by what each is called."""
-    kind = expects(field)
-    named = share(offer.key, f"{label_of(field)} {names_of(field)}") + share(label_of(field), offer.key)
-    return named + (offer.kind == kind) * (0.3 if kind == "text" else 1)
-
-
-def suited(offers: Sequence[Offer], field: Element) -> list[Offer]:
-    """The values that could go into a field, the best first."""
-    kind = expects(field)
-    fitting = [offer for offer in offers if offer.kind == kind != "text"]
-    if not fitting:
-        strict = field.input_type in ("email", "tel", "url") or kind in ("phone", "url")
-        loose = (
-            ("text",) if kind in _ACCEPTS else ("text", "email", "query", "phone", "date", "url", "message")
-        )
-        fitting = [
-            o
-            for o in offers
-            if o.kind in loose and not (strict and o.key) and not (kind == "password" and "name" in o.key)
-        ]
-    fitting.sort(key=lambda offer: -suitability(offer, field))
-    return [offer for offer in fitting if suitability(offer, field) >= 1] or fitting
-
-
 def vote_of(
-    control: Control, answer: Answer, request: str, offers: Sequence[Offer], likely: Sequence[Offer]
+    control: Control, answer: Answer, task: Task, offers: Sequence[Offer], likely: Sequence[Offer]
 ) -> Vote:
     """`offers` are all the values that the answer may name, and `likely` those that suit this field."""
     operation = OPERATIONS[control.kind]
     margin = CERTAIN if answer.data.get("operation") == operation else -CERTAIN
     if answer.odds and {operation, "none"} <= answer.odds.keys():
         margin = max(-CERTAIN, min(CERTAIN, answer.odds[operation] - answer.odds["none"]))
-    if operation not in (Operation.TYPE, Operation.SELECT):
-        return Vote(control, margin)
     text = str(answer.data.get("value") or "")
     if control.kind is Kind.SELECT:
-        value = _option(control.element, text, request)
+        value = _option(control.element, text, task, sure=margin >= SURE)
+    elif control.kind is Kind.FIELD:
+        value = _typed(text, task.request, offers, likely)
     else:
-        value = _typed(text, request, offers, likely)
+        return Vote(control, margin)
     return Vote(control, margin if value else -CERTAIN, value)
 
 
-def _option(element: Element, label: str, request: str) -> Value | None:
-    option = choices(element, request).get(label)
-    if option is None:
+def calibrated(votes: Mapping[Control, Vote], groups: int) -> dict[Control, Vote]:
+    """One party's votes on so many `groups`, less the model's lean towards yes.
+
+    A small model leans by an amount that changes with the request, and one that accepts everything has said
+    nothing, which leaves the choice to the screen.
+    """
+    clicks = [vote.margin for control, vote in votes.items() if control.kind in (Kind.BUTTON, Kind.LINK)]
+    asked = [vote for vote in votes.values() if vote.control.kind is not Kind.FIELD]
+    if groups >= _ENOUGH and len(asked) >= _ENOUGH and all(vote.sure for vote in asked):
+        return {
+            c: replace(vote, margin=_USUAL_LEAN if c.kind not in (Kind.BUTTON, Kind.LINK) else 0)
+            if vote.sure
+            else vote
+            for c, vote in votes.items()
+        }
+    lean = max(0, median(clicks)) if len(clicks) >= _ENOUGH else _USUAL_LEAN
+    return {
+        control: replace(vote, margin=vote.margin - min(lean, SURE / 2))
+        if control.kind in (Kind.BUTTON, Kind.LINK) and abs(vote.margin) < SURE
+        else vote
+        for control, vote in votes.items()
+    }
+
+
+def _option(element: Element, label: str, task: Task, *, sure: bool) -> Value | None:
+    """The chosen option. A guess, or the first one for want of a choice, yields to one that the user named."""
+    said = " ".join((task.request, *task.values.values()))
+    options = choices(element, task.request)
+    if label not in options:
         return None
-    return Value(ValueSource.REQUEST if share(label, request) == 1 else ValueSource.MODEL, option.value)
+    named = [option for option in element.options if share(option.label, said) == 1]
+    option = options[label]
+    if named and option not in named and (not sure or label == next(iter(options))):
+        option = max(named, key=lambda each: len(each.label))
+    return Value(ValueSource.REQUEST if option in named else ValueSource.MODEL, option.value)
 
 
 def _typed(text: str, request: str, offers: Sequence[Offer], likely: Sequence[Offer]) -> Value | None:
     if not text.strip():
         return likely[0].value if likely else None
     for offer in offers:
-        if text == offer.text or (offer.value.handle == text.strip("{}<>$ ") and offer.kind != ""):
+        if text == offer.text:
             return offer.value
-    # The model cannot know what was read or what a secret says, so here it can only be describing it.
-    if likely and likely[0].value.text is None:
+    for offer in offers:
+        if offer.value.handle == text.strip("{}<>$ "):
+            return offer.value
+    # The model cannot know what a handle stands for, so here it can only be describing it.
+    if likely and likely[0].value.handle:
         return likely[0].value
     if len(text) > MAX_VALUE or (text.startswith("{") and text.endswith("}") and text not in request):
         return None

@@ -1,0 +1,37 @@
+"""Which of the values at hand suit a field, judged from that field alone."""
+
+from collections.abc import Sequence
+
+from intact_lab.gentree.element import Element
+from intact_lab.planning.controls import expects, label_of, names_of
+from intact_lab.planning.offers import Offer
+from intact_lab.planning.screen import Screen
+from intact_lab.planning.words import content, share
+
+_CLOSE = 0.2
+
+
+def suitability(offer: Offer, field: Element, screen: Screen) -> float:
+    """By the kinds of the value and the field, and by what each is called."""
+    kind, label = expects(field), label_of(field)
+    score = (offer.kind == kind) * (0.3 if kind == "text" else 1.0)
+    if key := content(offer.key):
+        score += 0.5 * (share(key, f"{label} {names_of(field)}") + share(label, key))
+        score += screen.likeness([key], [label])[0]
+    return score
+
+
+def suited(offers: Sequence[Offer], field: Element, screen: Screen) -> list[Offer]:
+    """The best value for a field, and any that are nearly as good."""
+    scores = {offer: suitability(offer, field, screen) for offer in offers if _admits(field, offer)}
+    best = max(scores.values(), default=0)
+    return sorted((offer for offer in scores if scores[offer] > best - _CLOSE), key=lambda o: -scores[o])
+
+
+def _admits(field: Element, offer: Offer) -> bool:
+    kind = expects(field)
+    if kind == offer.kind or not offer.key:
+        return True
+    if "password" in (kind, offer.kind) or field.input_type in ("email", "tel", "url"):
+        return False
+    return kind == "text" or (offer.kind == "text" and kind in ("email", "message", "date"))
