@@ -12,7 +12,6 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
-from transformers.utils import logging
 
 from intact_lab.errors import ModelError
 from intact_lab.models.protocol import Message, PromptTooLongError
@@ -29,7 +28,6 @@ class Network:
         self.tokenizer = AutoTokenizer.from_pretrained(folder)
         if not self.tokenizer.chat_template:
             raise ModelError("it has no chat template, so choose an instruction-tuned model")
-        logging.disable_progress_bar()  # Mapping the weights is instant; the download has its own bar.
         device, dtype = _hardware()
         self._model = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype, use_safetensors=True)
         self._model.to(device).eval()

@@ -21,9 +21,9 @@ _WEIGHT = 8.0
 _PAR = {
     Kind.FIELD: 0.6,
     Kind.SELECT: 0.75,
-    Kind.TOGGLE: 0.75,
+    Kind.TOGGLE: 0.65,
     Kind.BUTTON: 0.45,
-    Kind.LINK: 0.45,
+    Kind.LINK: 0.4,
     Kind.TEXT: 0.2,
 }
 """The score at which the screen is neither for an element nor against it."""
@@ -90,7 +90,7 @@ class Arbiter(Struct, frozen=True):
             wanted = self.goal.fills or any(offer.value == vote.value for offer in self.goal.spans)
             score, par = entry.score, par - 0.3 * wanted
         elif self.goal.intent is Intent.DISMISS:
-            par += 0.3  # The usual wordings are among its queries, so the right button scores high.
+            par += 0.15  # The usual wordings are among its queries, so the right button scores high.
         return vote.margin + _WEIGHT * (score - par)
 
     def _stands(self, entry: Entry, vote: Vote) -> bool:

@@ -76,7 +76,7 @@ def _prior(control: Control, goal: Goal) -> float:
     element = control.element
     prior = -_HIDDEN * element.hidden
     if goal.intent is Intent.DISMISS and control.kind is not Kind.BUTTON:
-        prior -= 0.3
+        prior -= 0.5
     if control.kind is Kind.TEXT and element.tag == "h1" and _HEADING.search(goal.subject):
         prior += 0.6
     return prior
