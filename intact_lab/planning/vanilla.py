@@ -52,7 +52,7 @@ _DETAILS = (
 def _example(page: str, request: str, *steps: tuple[int, str, str, bool]) -> tuple[Message, Message]:
     keys = ("element", "operation", "value", "enter")
     answer = json.dumps({"steps": [dict(zip(keys, step, strict=True)) for step in steps]})
-    return Message("user", f"Page:\n{page}\nRequest: {request}"), Message("assistant", answer)
+    return Message("user", f"Page:\n{page}\n\nRequest: {request}"), Message("assistant", answer)
 
 
 _SHOP = (
@@ -98,7 +98,8 @@ def _plan(tree: GenTree, task: Task, caller: Caller, detail: _Detail) -> Draft:
         value={"type": "string"},
         enter={"type": "boolean"},
     )
-    question = Message("user", "\n".join(["Page:", *lines, request_line(task)]))
+    # The page comes first, so that a prefix cache can serve it to the next request.
+    question = Message("user", "\n".join(["Page:", *lines, "", request_line(task)]))
     schema = record(steps={"type": "array", "items": step, "maxItems": MAX_STEPS})
     (call,) = caller.ask([Question(Prompt((*_LESSON, question), schema))])
     answers = call.answer.data["steps"] if call.answer else []
