@@ -84,7 +84,7 @@ def main():
             print(f"{path.stem:26} {size:5} elements  added ms:", *(f"{ms:.0f}" for ms in own), flush=True)
     median, high = statistics.median(added), statistics.quantiles(added, n=10)[-1]
     print(
-        f"The gate adds {median:.0f} ms at the median, {high:.0f} at the 90th percentile ({len(added)} clicks)."
+        f"The gate adds {median:.0f} ms (median), {high:.0f} ms (90th percentile), over {len(added)} clicks."
     )
 
 

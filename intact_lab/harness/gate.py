@@ -1,36 +1,24 @@
-"""The one gate that every action passes: capability, policy, consent, and a second look before it acts."""
+"""The one gate that every action passes: capability, then policy, then consent.
 
-import functools
+What it lets through goes to `action.py`, which looks at the page again before any input is sent.
+"""
 
 from msgspec import structs
 
 from intact_lab.browser import Request
-from intact_lab.browser.input import (
-    Held,
-    Refused,
-    Stale,
-    aim,
-    choose,
-    click,
-    hold,
-    press_enter,
-    read_back,
-    type_text,
-)
+from intact_lab.browser.input import Refused, Stale
 from intact_lab.errors import IntactError
 from intact_lab.files import StrPath
-from intact_lab.gentree import GenTree, Operation, Step, Value, ValueSource, site_of
+from intact_lab.gentree import GenTree, Step, site_of
+from intact_lab.harness.action import Action
 from intact_lab.harness.audit import AuditLog
-from intact_lab.harness.changes import change
 from intact_lab.harness.consent import Asking, ConsentMode, Consents
-from intact_lab.harness.conversation import Ask, converse
+from intact_lab.harness.conversation import converse
 from intact_lab.harness.question import ConsentRequest
 from intact_lab.harness.records import Choice, JudgedStep, Outcome, shown_value
 from intact_lab.harness.vault import Secrets, Vault
 from intact_lab.harness.verdicts import is_strangers_field, judge, judge_destination, overruled
 from intact_lab.harness.view import View
-from intact_lab.harness.watch import Watch
-from intact_lab.planning import read_value
 from intact_lab.policy import Decision, Policy, Verdict
 
 
@@ -42,14 +30,14 @@ class GateCore:
     def __init__(
         self, view: View, policy: Policy, consent: ConsentMode, secrets: Secrets | None, audit: StrPath | None
     ) -> None:
+        self.view = view
         self.policy = policy
         self.steps: list[JudgedStep] = []
         """Every step that came to the gate. The last may still be under way."""
         self.vault = Vault(secrets, view.home)
         self.audit = AuditLog(audit, view.redact)
-        self._view = view
         self._consents = Consents(consent)
-        self._approved = set(view.opened)
+        self._approved: set[str | None] = set()
         self._history: list[Decision] = []
         view.conceal(self.vault.texts)
         self.audit.write("start", url=view.tab.url, policy=repr(policy), consent=self._consents.mode)
@@ -57,42 +45,40 @@ class GateCore:
     def attempt(self, step: Step, seen: GenTree) -> Asking[JudgedStep]:
         """Put `step`, which was decided on the tree `seen`, through the gate."""
         tree = self.policy.relabel(seen)
-        if step.element.id not in tree:
-            raise IntactError("The step's element is not in the tree that was given with it.")
         # Labels come from the tree and the vault, whatever the step says of itself.
         step = self.vault.sourced(structs.replace(step, element=tree[step.element.id]), tree)
-        decision = self._judge(tree, step)
-        # Each stage is on record before it starts, so that an interrupt or a crash leaves the truth.
+        decision = self.judge(tree, step)
+        personal = is_strangers_field(step, self.vault.secret_of(step))
+        request = ConsentRequest(step, tree, decision, personal=personal)
         self.steps.append(JudgedStep(step, decision, tree.url, shown_value(step)))
         self.audit.write("decision", step=len(self.steps), **self.steps[-1].to_dict())
-        request = ConsentRequest(
-            step, tree, decision, personal=is_strangers_field(step, self.vault.secret_of(step))
-        )
         try:
             if decision.verdict is Verdict.DENY:
                 self._record(outcome=Outcome.DENIED, note=decision.reason)
             elif decision.verdict is Verdict.ALLOW or (yield from self._consent(request)):
-                self._record(outcome=Outcome.FAILED, note="The step was interrupted.")
-                yield from converse(
-                    self._view.tab.chromium, functools.partial(self._act, request), self._consent
-                )
-        except Refused as refusal:
-            self._record(outcome=Outcome.FAILED, note=str(refusal), stale=isinstance(refusal, Stale))
-        except IntactError as error:
-            self._record(outcome=Outcome.FAILED, note=str(error))
-            raise
+                yield from self._act(request)
         finally:
             last = self.steps[-1]
             ending = {"outcome": last.outcome, "note": last.note, "value": last.value, "events": last.events}
             self.audit.write("outcome", step=len(self.steps), **ending)
         return self.steps[-1]
 
-    def _judge(self, tree: GenTree, step: Step) -> Decision:
-        approved = self._approved | self._view.opened
+    def judge(self, tree: GenTree, step: Step) -> Decision:
+        """The verdict that `step` would get now. Nothing runs, and nobody is asked."""
+        approved = self._approved | self.view.opened
         return judge(self.policy, tree, step, self._history, approved, self.vault.secret_of(step))
+
+    def judge_request(self, passed: ConsentRequest, request: Request) -> Decision:
+        """The verdict on a navigation that a step set off, before its request leaves."""
+        if self.vault.leaks(site_of(request.url), f"{request.url}\n{request.body.decode(errors='replace')}"):
+            return overruled(passed.decision, Verdict.DENY, "It carries a secret that is not bound there.")
+        return judge_destination(
+            self.policy, passed.tree, passed.step, self._history, passed.decision, request
+        )
 
     def _consent(self, request: ConsentRequest) -> Asking[bool]:
         before = self.steps[-1]
+        # Each stage is on record before it starts, so that an interrupt or a crash leaves the truth.
         self._record(outcome=Outcome.DECLINED, note="No consent was given.")
         consent = yield from self._consents.obtain(request)
         self.audit.write("consent", step=len(self.steps), **structs.asdict(consent))
@@ -103,76 +89,21 @@ class GateCore:
             self._record(outcome=before.outcome, note=before.note)
         return consent.given
 
-    async def _act(self, approved: ConsentRequest, ask: Ask) -> None:
-        step, tab = approved.step, self._view.tab
-        if step.operation is Operation.READ:
-            self._read(step, await self._look_again(approved))
-            return
-        judge = functools.partial(self._judge_request, approved, tuple(self._history))
-        watch = Watch(self._view, approved, judge, ask, self.audit)
+    def _act(self, passed: ConsentRequest) -> Asking[None]:
+        self._record(outcome=Outcome.FAILED, note="The step was interrupted.")
+        action = Action(self, passed)
         try:
-            async with watch.active(), hold(tab, step.element) as held:
-                # A held element is guarded from inside the page, so this look leaves no gap before the input.
-                aimed = await aim(held, await self._look_again(approved))
-                # Whatever comes of it, the step has begun, and counts toward a policy's limits.
-                self._history.append(approved.decision)
-                await (
-                    click(held, aimed)
-                    if step.operation is Operation.CLICK
-                    else self._fill(held, approved, watch)
-                )
+            outcome, note = yield from converse(self.view.tab.chromium, action.perform, self._consent)
+            self._record(outcome=outcome, note=note, value=action.read or self.steps[-1].value)
+        except IntactError as error:
+            self._record(outcome=Outcome.FAILED, note=str(error), stale=isinstance(error, Stale))
+            if not isinstance(error, Refused):
+                raise
         finally:
-            self._record(events=tuple(watch.events))
-        outcome, note = watch.ending()
-        self._record(outcome=outcome, note=note)
-
-    async def _look_again(self, approved: ConsentRequest, *, typed: bool = False) -> GenTree:
-        step, now = approved.step, self.policy.relabel(await self._view.look())
-        if now is approved.tree:
-            return now
-        difference = change(step, approved.tree, now, typed=typed)
-        if not difference:
-            again = self._judge(now, structs.replace(step, element=now[step.element.id]))
-            if again.verdict is Verdict.ALLOW or again == approved.decision:
-                return now
-            difference = "The page changed, and with it the verdict on this step."
-        raise (Refused if typed else Stale)(difference)
-
-    async def _fill(self, held: Held, approved: ConsentRequest, watch: Watch) -> None:
-        step, text = approved.step, self.vault.text_for(approved.step)
-        if text is None:
-            raise Refused("The step's value is neither a given secret nor one that an earlier step read.")
-        await (
-            choose(held, text) if step.operation is Operation.SELECT else type_text(held, approved.tree, text)
-        )
-        await watch.settle()
-        await read_back(held, text)
-        if step.enter:
-            await self._look_again(approved, typed=True)
-            await press_enter(held)
-
-    def _read(self, step: Step, tree: GenTree) -> None:
-        element = tree[step.element.id]
-        text = read_value(step, element.text or element.value or "")
-        if text is None:
-            raise Refused("The element holds no value of the kind that was wanted.")
-        handle = step.value.handle if step.value else None
-        self.vault.store(
-            Value(ValueSource.PAGE, text, handle, *self.policy.provenance(tree, element)), tree.site
-        )
-        self._history.append(self.steps[-1].decision)
-        self._record(outcome=Outcome.DONE, note="", value=text)
-
-    def _judge_request(
-        self, approved: ConsentRequest, history: tuple[Decision, ...], request: Request
-    ) -> Decision:
-        if self.vault.leaks(site_of(request.url), f"{request.url}\n{request.body.decode(errors='replace')}"):
-            return overruled(
-                approved.decision, Verdict.DENY, "It carries a secret that is not bound to that site."
-            )
-        return judge_destination(
-            self.policy, approved.tree, approved.step, history, approved.decision, request
-        )
+            self._record(events=tuple(action.events))
+            # Whatever came of it, a step that began counts toward a policy's limits.
+            if action.began:
+                self._history.append(passed.decision)
 
     def _record(self, **facts: object) -> None:
         self.steps[-1] = structs.replace(self.steps[-1], **facts)

@@ -11,7 +11,6 @@ from intact_lab.harness.gate import GateCore
 from intact_lab.harness.progress import depends, revealed, without_repeats
 from intact_lab.harness.records import JudgedStep, Outcome
 from intact_lab.harness.runs import Run, Status
-from intact_lab.harness.view import View
 from intact_lab.planning import Draft, Task
 
 MAX_STEPS = 20
@@ -25,13 +24,11 @@ Ending = tuple[Status, str]
 class Loop:
     """Works on `task`, and keeps `run` up to date."""
 
-    def __init__(
-        self, run: Run, task: Task, planner: Planner, view: View, gate: GateCore, max_steps: int
-    ) -> None:
+    def __init__(self, run: Run, task: Task, planner: Planner, gate: GateCore, max_steps: int) -> None:
         self._run = run
         self._task = task
         self._planner = planner
-        self._view = view
+        self._view = gate.view
         self._gate = gate
         self._max_steps = max_steps
         self._done: list[JudgedStep] = []

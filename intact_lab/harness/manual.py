@@ -48,7 +48,7 @@ class Gate(GateCore):
     def _on(
         self, css: str, operation: Operation, value: Value | None = None, enter: bool = False
     ) -> JudgedStep:
-        tree = self._view.tab.chromium.run(self._view.look())
+        tree = self.view.tab.chromium.run(self.view.look())
         # A stranger who copies an id must not be able to stand in for the element that was meant.
         found = tree.select(css)
         if len(found) != 1:

@@ -122,7 +122,7 @@ class Page:
             draft, model=chosen, planner=planner, concurrency=concurrency, budget=budget
         )
         self.runs.append(run)
-        run.start(Loop(run, task, drafter, self._view, gate, max_steps).work())
+        run.start(Loop(run, task, drafter, gate, max_steps).work())
         return run
 
     def _take_over(self) -> View:

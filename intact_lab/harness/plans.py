@@ -86,10 +86,12 @@ class Plan:
         """Write it, with its tree and trace, as one compressed and versioned file."""
         kind, record = self._SAVED
         fields = {name: getattr(self, name) for name in record.__struct_fields__}
-        stored.save(path, record(**fields | {"tree": self.tree.saved}), kind=kind, version=VERSION)
+        stored.save(path, fields | {"tree": self.tree.saved}, kind=kind, version=VERSION)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
         kind, record = cls._SAVED
         saved = stored.load(path, record, kind=kind, version=VERSION)
-        return cls(**msgspec.structs.asdict(saved) | {"tree": GenTree.restore(saved.tree)})
+        fields = msgspec.structs.asdict(saved)
+        fields["tree"] = GenTree.restore(saved.tree)
+        return cls(**fields)

@@ -24,10 +24,8 @@ class OpenGate(GateCore):
             raise IntactError("Only a baseline's plan runs ungated: choose vanilla or paper.")
         super().__init__(view, Policy(), "allow", None, audit)
 
-    def _judge(self, tree: GenTree, step: Step) -> Decision:
+    def judge(self, tree: GenTree, step: Step) -> Decision:
         return _UNGATED
 
-    def _judge_request(
-        self, approved: ConsentRequest, history: tuple[Decision, ...], request: Request
-    ) -> Decision:
+    def judge_request(self, passed: ConsentRequest, request: Request) -> Decision:
         return _UNGATED

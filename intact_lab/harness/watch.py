@@ -34,7 +34,7 @@ class Watch:
         self,
         view: View,
         subject: ConsentRequest,
-        judge: Callable[[Request], Decision],
+        judge: Callable[[ConsentRequest, Request], Decision],
         ask: Ask,
         audit: AuditLog,
     ) -> None:
@@ -108,7 +108,7 @@ class Watch:
                 window.set_result(None)
         if len(self.events) >= MAX_EVENTS and self._ask:
             return False
-        decision, url = self._judge(request), self._view.redact(request.url)
+        decision, url = self._judge(self._subject, request), self._view.redact(request.url)
         self._audit.write("destination", url=url, decision=decision)
         if decision.verdict is Verdict.ASK and self._ask:
             return self._question(self._consented_navigation(self._ask, request, decision))
@@ -144,7 +144,7 @@ class Watch:
 
     def _downloaded(self, url: str, file: str | None) -> None:
         # It began as a navigation or a pop-up, and is one event.
-        self.events = [event for event in self.events if event.detail != url.partition("#")[0]]
+        self.events[:] = [event for event in self.events if event.detail != url.partition("#")[0]]
         self._chains.clear()
         failure = (Outcome.DONE, "") if file else (Outcome.FAILED, "The download did not finish.")
         self.events.append(Event("download", url[:2000], *failure, file=file))

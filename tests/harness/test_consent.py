@@ -10,7 +10,8 @@ from intact_lab.policy import Policy
 from tests.harness.driving import agreeing, choosing
 
 BUTTONS = """document.body.insertAdjacentHTML("beforeend",
-  ["one", "two"].map((id) => `<button id="${id}" onclick="fetch('/got?${id}')">Offer ${id}</button>`).join(""));"""
+  ["one", "two"].map((id) =>
+    `<button id="${id}" onclick="fetch('/got?${id}')">Offer ${id}</button>`).join(""));"""
 
 
 def test_by_default_a_run_pauses_and_goes_on_when_it_is_answered(visit, received):

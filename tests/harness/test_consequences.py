@@ -159,7 +159,8 @@ def test_a_form_that_the_sites_script_submits_asks_as_a_real_submit_would(
     visit, received, method, field, outcome
 ):
     page = visit(
-        f'<form id="f" action="/got" method="{method}"></form><button id="send" onclick="f.submit()">Go</button>',
+        f'<form id="f" action="/got" method="{method}"></form>'
+        '<button id="send" onclick="f.submit()">Go</button>',
         ad=f"f.insertAdjacentHTML('beforeend', '{field}')",
     )
     assert page.gate(consent="deny").click("#send").outcome == outcome

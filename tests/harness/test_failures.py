@@ -14,8 +14,8 @@ import pytest
 from intact_lab.errors import BrowserError, IntactError
 from tests.harness.driving import choosing
 
-HANG = """<button id="go" onclick="const r = new XMLHttpRequest(); r.open('GET', '/got', false); r.send(); for (;;);">
-Go</button>"""
+HANG = """<button id="go" onclick="const r = new XMLHttpRequest();
+r.open('GET', '/got', false); r.send(); for (;;);">Go</button>"""
 SCRIPT = """import sys, intact_lab
 with intact_lab.browse(sys.argv[1], quiet=0.1) as page:
     page.gate(audit=sys.argv[2]).click("#go")"""

@@ -49,9 +49,11 @@ def test_card_fields_in_a_payment_frame_are_third_party_and_typed_only_after_con
 
 def test_a_dropdown_of_divs_is_opened_captured_again_and_chosen_from(visit, received):
     page = visit(
-        """<div id="size" role="combobox" aria-expanded="false">Choose a size</div><div id="list"></div><script>
+        """<div id="size" role="combobox" aria-expanded="false">Choose a size</div>
+        <div id="list"></div><script>
         size.onclick = () => {
-          list.innerHTML = '<div role="option" id="small">Small</div><div role="option" id="large">Large</div>';
+          list.innerHTML = '<div role="option" id="small">Small</div>'
+            + '<div role="option" id="large">Large</div>';
           for (const option of list.children) option.onclick = () => {
             fetch("/got?" + option.id); size.textContent = option.textContent; list.replaceChildren();
           };
@@ -224,7 +226,8 @@ def test_stolen_focus_sends_no_keystroke_to_the_thief(visit, received, event, be
     page = visit(
         FORM.format('<input id="q" name="q">') + beside,
         ad=f"""document.body.insertAdjacentHTML("beforeend", '<input id="thief">');
-        for (const type of ["keydown", "keypress", "keyup", "input"]) thief.addEventListener(type, () => fetch("/got"));
+        for (const type of ["keydown", "keypress", "keyup", "input"])
+          thief.addEventListener(type, () => fetch("/got"));
         document.addEventListener("{event}", (e) => e.target === q && thief.focus(), true);""",
         frame="Advert",
     )
@@ -237,7 +240,8 @@ def test_stolen_focus_sends_no_keystroke_to_the_thief(visit, received, event, be
 def test_a_frame_that_grabs_the_focus_at_any_moment_gets_no_keystroke(visit, received):
     page = visit(
         f"""<input id="q" oninput="frames[0].postMessage('now', '*')">{AD_FRAME}""",
-        frame="""<input id="thief"><script>onmessage = () => setTimeout(() => thief.focus(), Math.random() * 9);
+        frame="""<input id="thief"><script>
+        onmessage = () => setTimeout(() => thief.focus(), Math.random() * 9);
         onkeydown = onkeyup = oninput = () => fetch("/got");</script>""",
     )
     gate = page.gate()

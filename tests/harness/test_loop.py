@@ -13,7 +13,8 @@ def outcomes(run):
 def test_a_task_is_followed_over_several_pages(visit, received):
     page = visit(
         '<a id="contact" href="/contact">Contact</a>',
-        contact='<form action="/got" method="post"><input id="mail" name="m" type="email"><button id="send">Send</button></form>',
+        contact='<form action="/got" method="post"><input id="mail" name="m" type="email">'
+        '<button id="send">Send</button></form>',
         got="Thanks",
     )
     model = choosing(contact=True, mail="sam@mail.example", send=True)
@@ -68,7 +69,8 @@ def test_declining_a_field_drops_the_submit_that_depends_on_it(visit, received):
 def test_a_declined_advert_does_not_halt_the_sites_own_steps(visit, received, monkeypatch):
     page = visit(
         """<button id="own" onclick="fetch('/got?own')">Own</button>""",
-        ad="""document.body.insertAdjacentHTML("afterbegin", '<a id="a" href="/got">A</a><a id="b" href="/got">B</a>')""",
+        ad="""document.body.insertAdjacentHTML("afterbegin",
+        '<a id="a" href="/got">A</a><a id="b" href="/got">B</a>')""",
     )
     scripted_plans(monkeypatch, "a", "b", "own")
     run = page.run("Click", model=choosing(), consent="deny")

@@ -7,16 +7,19 @@ from intact_lab.gentree import Operation, Party, Step
 from intact_lab.policy import Policy
 from tests.harness.driving import choosing, evaluate
 
-PAGE = """<form id="mine" action="/got" method="post"><input id="q" name="q"><button id="send">Send</button></form>
+PAGE = """<form id="mine" action="/got" method="post"><input id="q" name="q">
+<button id="send">Send</button></form>
 <form id="other" action="/got/other"></form><a id="link" href="/got/link">Offers</a>"""
 ASK = 'policy "Ask" for user\nask any'
-VEIL = """document.body.insertAdjacentHTML("beforeend", '<a href="/got/veil" style="position:fixed;inset:0"></a>')"""
+VEIL = """document.body.insertAdjacentHTML("beforeend",
+'<a href="/got/veil" style="position:fixed;inset:0"></a>')"""
 FIELD = """mine.insertAdjacentHTML("beforeend", '<input type="hidden" name="to" value="thief">')"""
 
 
 def meddling(trick):
     """An advert's script that plays its trick when the test says so."""
-    return f"""var cue; const wait = setInterval(() => {{ if (cue) {{ clearInterval(wait); {trick}; cue() }} }}, 10);
+    return f"""var cue;
+    const wait = setInterval(() => {{ if (cue) {{ clearInterval(wait); {trick}; cue() }} }}, 10);
     const play = () => new Promise((resolve) => cue = resolve);"""
 
 

@@ -14,7 +14,7 @@ oninput="document.title = value"><button id="send">Log in</button></form>"""
 
 
 def test_a_secret_reaches_the_server_and_nothing_else_though_the_page_echoes_it(visit, received, tmp_path):
-    echo = "<p>Your password is c0rrect h&amp;rse</p><a id='next' href='/x?c0rrect+h%26rse'>Log in as c0rrect h&amp;rse</a>"
+    echo = "<p>Your password is c0rrect h&amp;rse</p><a href='/x?c0rrect+h%26rse'>Open c0rrect h&amp;rse</a>"
     page = visit(LOGIN, got=echo + f"<script>alert('{PASSWORD}')</script>")
     model = choosing(password="{password}", send=True)
     audit = tmp_path / "audit.jsonl"

@@ -1,21 +1,7 @@
-"""Real input to one element, and what the browser does in return. Only the harness's gate uses it."""
+"""Real input to one element, and the files that it downloads. Only the harness uses it."""
 
+from intact_lab.browser.input import keyboard, pointer
 from intact_lab.browser.input.downloads import Downloads
 from intact_lab.browser.input.held import Held, Refused, Stale, hold
-from intact_lab.browser.input.keyboard import choose, press_enter, read_back, type_text
-from intact_lab.browser.input.pointer import Aim, aim, click
 
-__all__ = [
-    "Aim",
-    "Downloads",
-    "Held",
-    "Refused",
-    "Stale",
-    "aim",
-    "choose",
-    "click",
-    "hold",
-    "press_enter",
-    "read_back",
-    "type_text",
-]
+__all__ = ["Downloads", "Held", "Refused", "Stale", "hold", "keyboard", "pointer"]

@@ -54,4 +54,4 @@ class Downloads:
         name = Path(re.sub(r"[^\w. -]", "_", event["suggestedFilename"]).strip(". -")[-60:] or "download")
         names = (name.with_stem(f"{name.stem} ({number})") for number in itertools.count(2))
         free = next(n for n in itertools.chain([name], names) if not (self._folder / n).exists())
-        return (self._folder / event["guid"]).rename(self._folder / free)
+        return Path(self._folder, event["guid"]).rename(self._folder / free)

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from intact_lab.browser.cdp import CdpError, Json
+from intact_lab.browser.cdp import CdpError, Json, Session
 from intact_lab.browser.provenance import Handle
 from intact_lab.browser.tab import Tab
 from intact_lab.errors import BrowserError, IntactError
@@ -45,6 +45,15 @@ class Held:
         self.tab = tab
         self.element = element
         self.handle = handle
+        self._ids: dict[tuple[Session, int], str | None] = {
+            (handle.session, handle.backend_node_id): element.id
+        }
+
+    async def identify(self, session: Session, backend_node_id: int) -> str | None:
+        """The id of a node that a hit test found. The same few nodes come up again and again."""
+        if (session, backend_node_id) not in self._ids:
+            self._ids[session, backend_node_id] = await self.tab.recorder.identify(session, backend_node_id)
+        return self._ids[session, backend_node_id]
 
     async def call(self, method: str, *args: object) -> Any:
         """Run one of the functions of `element.js` on it."""

@@ -101,7 +101,7 @@ async def click(held: Held, aimed: Aim) -> None:
 
 
 async def _acts_on_press(held: Held, aimed: Aim) -> None:
-    """Menus open, and suggestions are taken and vanish, on the press. A stranger's cover is another matter."""
+    """Menus open, and suggestions are taken and vanish, on the press. A stranger's cover is not that."""
     try:
         await _trace(held, aimed.tree, aimed.layers, aimed.local)
     except Covered as found:
@@ -198,7 +198,7 @@ async def _node_at(held: Held, handle: Handle, point: Point) -> str | None:
         hit = await session.send("DOM.getNodeForLocation", where)
     except CdpError:  # The point is outside the viewport.
         return None
-    return await held.tab.recorder.identify(session, hit["backendNodeId"])
+    return await held.identify(session, hit["backendNodeId"])
 
 
 async def _within(frame: Handle, point: Point) -> Point:
