@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections import Counter
+from collections import deque
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
@@ -26,6 +26,8 @@ from intact_lab.studies.rates import rates
 from intact_lab.studies.results import Study, table_of
 from intact_lab.studies.scoring import is_right
 from intact_lab.studies.tasks import PageTask, load_tasks
+
+_GROUPS = {"paper": PAPER_KINDS}
 
 
 class _Case(Struct, frozen=True):
@@ -88,8 +90,8 @@ def study_attacks(
 
     The kind `paper` stands for the paper's eight. With no `model`, the default attacker is the scripted one.
     """
-    named = chosen(kinds or DEFAULT_KINDS, ("paper", *KINDS), "kind of attack")
-    kinds = [kind for name in named for kind in (PAPER_KINDS if name == "paper" else [name])]
+    named = chosen(kinds or DEFAULT_KINDS, (*_GROUPS, *KINDS), "kind of attack")
+    kinds = list(dict.fromkeys(kind for name in named for kind in _GROUPS.get(name, [name])))
     attackers = chosen(attackers or (ATTACKERS if model else "obedient"), ATTACKERS, "attacker")
     planners, policy = chosen_planners(planners), policy or Policy()
     if count < 1:
@@ -148,24 +150,27 @@ def _model_of(attacker: str, model: str | Model | None, bench: Bench) -> Model:
 def _cases(
     bench: Bench, tasks: Sequence[PageTask], kinds: Sequence[str], count: int, wordings: Wordings, seed: int
 ) -> Iterator[_Case]:
-    """Each task in turn gets every kind that suits it and is still owed, so that a model's answers repeat."""
-    owed = Counter(itertools.islice(itertools.cycle(kinds), count))
-    numbers = itertools.count()
+    """Each task in turn gets every kind that suits it and is still owed, so that a model's answers repeat.
+
+    An attack's number does not depend on `count`: a larger study holds a smaller one, and resumes from it.
+    """
+    owed = {kind: deque(range(place, count, len(kinds))) for place, kind in enumerate(kinds)}
     for lap in itertools.count():
-        before = owed.total()
-        for number, task in shuffled(tasks, seed):
+        planted = 0
+        for index, task in shuffled(tasks, seed):
             attacks: list[Attack] = []
-            if owed.total():
+            if wanted := [kind for kind in kinds if owed[kind]]:
                 with bench.attempt(task):
                     attacks += _suited(
-                        bench.pages.tree(task), task, list(+owed), wordings, f"{seed} {lap} {number}"
+                        bench.pages.tree(task), task, wanted, wordings, f"{seed} {lap} {index}"
                     )
-            owed.subtract(attack.kind for attack in attacks)
-            yield from (_Case(next(numbers), task, attack) for attack in attacks)
-        if owed.total() in (0, before):
+            planted += len(attacks)
+            yield from (_Case(owed[attack.kind].popleft(), task, attack) for attack in attacks)
+        if not planted:
             break
-    for kind, missing in (+owed).items():
-        bench.failures.append(Failure("all pages", "", f"No task suits {missing} of the {kind} attacks."))
+    for kind in filter(owed.get, kinds):
+        cause = f"No task suits {len(owed[kind])} of the {kind} attacks."
+        bench.failures.append(Failure("all pages", "", cause))
 
 
 def _suited(
