@@ -25,6 +25,7 @@ class Capabilities:
         self, outline: Outline, attribution: Attribution, routes: Routes, kinds: list[str], roles: list[str]
     ) -> None:
         self._routes, self._kinds, self._roles = routes.routes, kinds, roles
+        self._attribution = attribution
         self._listeners = Listeners(outline, attribution, roles)
         self._obstacles = Obstacles(outline, attribution)
         self._passed_down: dict[int, tuple[Rule, ...]] = {}
@@ -52,7 +53,7 @@ class Capabilities:
     def _compose(self, index: int, node: Node, around: int | None, plain: bool) -> int | None:
         """Record the rules of an element inside the control `around`; return the control of its children."""
         kind, listeners = self._kinds[index], self._listeners
-        rules = (ELEMENTS[kind],) if kind in ELEMENTS else ()
+        rules: tuple[Rule, ...] = (ELEMENTS[kind],) if kind in ELEMENTS else ()
         if not plain:
             rules += _declared(node, self._roles[index])
         if index in self._routes and kind in ONE_LINE_FIELDS:
@@ -72,7 +73,10 @@ class Capabilities:
         rules += tuple(by_script)
         clickable = CLICK in by_script or taxonomy.DELEGATE in by_script
 
-        control = around
+        control, own = around, self._attribution.own
+        if around is not None and own[index] and (events or clickable):
+            # Even with nothing to say, it can take a click that was meant for the control around it.
+            self._attribution.borrow(around, "labels", self._attribution.evidence(index))
         if events:
             control = index
             if kind == "a[href]" or _EDITABLE in rules:
@@ -82,10 +86,11 @@ class Capabilities:
                 control = index
                 self.scripted.add(index)
         elif around is not None:
-            self.part_of[index] = around
-            if clickable or around in self._passed_down:
+            if is_heir := clickable or around in self._passed_down:
                 rules += tuple(rule for rule in self._passed_down.get(around, ()) if rule not in rules)
                 self.heirs.append(index)
+            if is_heir or own[around] <= own[index]:
+                self.part_of[index] = around
         if rules:
             self.rules[index] = self._obstacles.apply(index, rules)
         return control

@@ -1,7 +1,7 @@
 """From a snapshot to labelled elements: the passes, in the order in which they depend on each other."""
 
 from collections.abc import Set
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from intact_lab.gentree import taxonomy, wording
 from intact_lab.gentree.attribution import Attribution, Blame, authors_of, party_of
@@ -42,6 +42,15 @@ class Derivation:
             self._act_as(heir, self.capabilities.part_of[heir])
         wording.taint_censored_sentences(outline, attribution)
         self.elements = self._assemble()
+
+    @cached_property
+    def form_blames(self) -> dict[int | None, Blame]:
+        """For each form, everyone who had a hand in it, its destination or any of its fields."""
+        total = self.attribution.total
+        return {
+            form: total[form].union(*(total[i] for i in fields))
+            for form, fields in self.routes.fields.items()
+        }
 
     def _forward_labels(self) -> None:
         """A click on a label is a click on its control; a label with none does nothing."""

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from intact_lab.gentree.attribution import NOBODY, Blame, authors_of, blame_of, party_of
+from intact_lab.gentree.attribution import NOBODY, authors_of, blame_of, party_of
 from intact_lab.gentree.derivation import Derivation
 from intact_lab.gentree.element import Element
 from intact_lab.gentree.step import Step
@@ -30,14 +30,6 @@ class Foresight(Struct, frozen=True):
         return category(self.effects)
 
 
-def form_blame(derivation: Derivation, form: int | None) -> Blame:
-    """Everyone who had a hand in a form, its destination or any of its fields."""
-    if form is None:
-        return NOBODY
-    total = derivation.attribution.total
-    return total[form].union(*(total[field] for field in derivation.routes.fields.get(form, ())))
-
-
 def foresee(derivation: Derivation, index: int, step: Step) -> Foresight:
     """The foresight of a step on the element at this position."""
     element, form = derivation.elements[index], derivation.routes.forms.get(index)
@@ -48,7 +40,7 @@ def foresee(derivation: Derivation, index: int, step: Step) -> Foresight:
     elif leads := step.operation == Operation.TYPE and step.enter:
         effects |= labels(on_enter)[1]
 
-    involved, of_form = derivation.attribution.total[index], form_blame(derivation, form)
+    involved, of_form = derivation.attribution.total[index], derivation.form_blames.get(form, NOBODY)
     if Effect.SUBMIT in effects:
         involved |= of_form
     if step.value is not None:

@@ -14,6 +14,8 @@ CLICK, INPUT, SUBMIT = EVENTS["click"], EVENTS["input"], EVENTS["submit"]
 
 # React listens for some eighty types on its root; a widget listens for a handful.
 _ROOT_EVENT_TYPES = 20
+# How many controls make their container a region.
+_REGION = 2
 _PAGE = ("html", "body")
 
 _Heard = dict[Rule, Evidence]
@@ -59,7 +61,7 @@ class Listeners:
             return list(rules)
         is_root = node.tag in (*_PAGE, "form") or len(events) >= _ROOT_EVENT_TYPES
         is_region = (
-            "click" not in inline and self._controls_held(index) > 1 and not self._invites_click(index)
+            "click" not in inline and self._controls_held(index) >= _REGION and not self._invites_click(index)
         )
         return [taxonomy.HANDLER] if is_root or is_region else list(rules)
 
@@ -97,7 +99,7 @@ class Listeners:
         return pointer and (parent < 0 or nodes[parent].style.get("cursor") != "pointer")
 
     def _controls_held(self, index: int) -> int:
-        """How many controls it holds, up to two. The site's own element counts only the site's own."""
+        """Its controls, counted until they make a region. The site's element counts only the site's."""
         if not self._outline.children[index]:
             return 0
         return self._control_counts[bool(self._attribution.own[index])].get(index, 0)
@@ -110,16 +112,17 @@ class Listeners:
         for index, node in enumerate(outline.nodes):
             # No script can change a tag, so there it only matters who made the element.
             if node.tag == "a" or node.tag in FIELDS:
-                foreign = attribution.makers(index)
-            elif self._roles[index] in ROLES or (
-                (node.style or node.delegated) and self._invites_click(index)
-            ):
-                foreign = attribution.own[index]
+                foreign, weight = attribution.makers(index), 1
+            elif self._roles[index] in ROLES:
+                foreign, weight = attribution.own[index], 1
+            elif (node.style or node.delegated) and self._invites_click(index):
+                # One delegate is proof enough that a listener above it serves a region.
+                foreign, weight = attribution.own[index], _REGION
             else:
                 continue
             for counts in (anyones,) if foreign else (anyones, sites_own):
                 above = outline.parents[index]
-                while above >= 0 and counts.get(above, 0) < 2:
-                    counts[above] = counts.get(above, 0) + 1
+                while above >= 0 and counts.get(above, 0) < _REGION:
+                    counts[above] = counts.get(above, 0) + weight
                     above = outline.parents[above]
         return sites_own, anyones

@@ -9,13 +9,18 @@ from intact_lab.gentree.outline import Outline
 from intact_lab.gentree.snapshot import Node
 from intact_lab.gentree.visibility import Visibility
 
-NAME_LIMIT = 500
+NAME_LIMIT = 300
 _MAX_REFERENCES = 32
 _MAX_SUGGESTIONS = 100
 
 _LABELABLE = frozenset({*FIELDS, "meter", "output", "progress"})
 _CAPTIONS = {"fieldset": "legend", "table": "caption", "figure": "figcaption", "svg": "title"}
-_DEFAULT_NAMES = {"input:submit": "Submit", "input:reset": "Reset", "input:button": "", "input:image": ""}
+_DEFAULT_NAMES = {
+    "input:submit": "Submit",
+    "input:reset": "Reset",
+    "input:button": "",
+    "input:image": "Submit",
+}
 _NAMING = frozenset({"aria-labelledby", "aria-label", "alt", "title", "placeholder", "label"})
 
 # An icon's `title` speaks for it. A field inside a label is what the label names.

@@ -8,7 +8,7 @@ from html import escape
 from msgspec.structs import replace
 
 from intact_lab.gentree.element import Element
-from intact_lab.gentree.outline import Outline
+from intact_lab.gentree.outline import NOTHING_GENERATED, Outline
 from intact_lab.gentree.sites import host_of
 from intact_lab.gentree.snapshot import Node, Snapshot
 
@@ -61,7 +61,7 @@ def _base64(secret: str) -> list[str]:
 
 
 def masked(snapshot: Snapshot, pattern: re.Pattern[str]) -> Snapshot:
-    """The snapshot with every match masked, and without its screenshot if an element held one."""
+    """The snapshot with every match masked. Pixels cannot be searched, so the screenshot goes."""
     # The page's own host was known before any secret was typed, and masking it would change every party.
     host = f"//{host_of(snapshot.url)}"
 
@@ -69,17 +69,20 @@ def masked(snapshot: Snapshot, pattern: re.Pattern[str]) -> Snapshot:
         if not pattern.search(text):
             return text
         rest = host.join(pattern.sub(MASK, part) for part in text.split(host))
+        # Unless the secret itself holds the host, as a private link does.
         spans_host = any(host in match.lower() for match in pattern.findall(rest))
         return pattern.sub(MASK, text) if spans_host else rest
 
-    nodes = tuple(_masked_node(node, mask) for node in snapshot.nodes)
     return replace(
         snapshot,
         url=mask(snapshot.url),
-        nodes=nodes,
-        frames=tuple(replace(f, url=mask(f.url), base_url=mask(f.base_url)) for f in snapshot.frames),
+        nodes=tuple(_masked_node(node, mask) for node in snapshot.nodes),
+        frames=tuple(
+            replace(f, url=mask(f.url), base_url=mask(f.base_url), origin=mask(f.origin))
+            for f in snapshot.frames
+        ),
         scripts=tuple(replace(script, url=mask(script.url)) for script in snapshot.scripts),
-        screenshot=snapshot.screenshot if nodes == snapshot.nodes else None,
+        screenshot=None,
     )
 
 
@@ -94,6 +97,7 @@ def _masked_node(node: Node, mask: Callable[[str], str]) -> Node:
         },
         texts=tuple((before, mask(text)) for before, text in node.texts),
         value=node.value and mask(node.value),
+        generated=(mask(node.generated[0]), mask(node.generated[1])),
     )
 
 
@@ -108,5 +112,7 @@ def without_split_echoes(
     nodes = list(outline.nodes)
     for top in innermost:
         for index in outline.subtree(top):
-            nodes[index] = replace(nodes[index], texts=((0, MASK),) if index == top else ())
-    return replace(outline.snapshot, nodes=tuple(nodes), screenshot=None)
+            nodes[index] = replace(
+                nodes[index], texts=((0, MASK),) if index == top else (), generated=NOTHING_GENERATED
+            )
+    return replace(outline.snapshot, nodes=tuple(nodes))

@@ -57,7 +57,7 @@ ELEMENTS = _table(
     ("text field",      "input:text input:search input:email input:url input:tel input:password",
                                                                       "click focus type paste dom-mutate"),
     ("text area",       "textarea",                                   "click focus type paste dom-mutate"),
-    ("number field",    "input:number",                    "click focus type paste change-value dom-mutate"),
+    ("number field",    "input:number",                   "click focus type paste change-value dom-mutate"),
     ("date field",      "input:date input:time input:datetime-local input:month input:week",
                                                               "click focus type popup change-value choose"),
     ("checkable",       "input:checkbox input:radio",                 "click focus toggle choose"),

@@ -10,7 +10,7 @@ from intact_lab import stored
 from intact_lab.errors import IntactError, SourceError
 from intact_lab.files import StrPath, write_atomically
 from intact_lab.gentree import difference, export, foresight, redaction, selectors
-from intact_lab.gentree.attribution import authors_of, party_of
+from intact_lab.gentree.attribution import NOBODY, authors_of, party_of
 from intact_lab.gentree.channels import Channel, channels
 from intact_lab.gentree.derivation import Derivation
 from intact_lab.gentree.element import Element
@@ -153,11 +153,11 @@ class GenTree:
 
     def form_party(self, form: Element | str) -> Party:
         """The least trusted party of a form, its fields and its destination."""
-        return party_of(foresight.form_blame(self._derived, self._form(form)))
+        return party_of(self._derived.form_blames.get(self._form(form), NOBODY))
 
     def form_authors(self, form: Element | str) -> tuple[str, ...]:
         """The evidenced third parties behind a form, its fields and its destination."""
-        return authors_of(foresight.form_blame(self._derived, self._form(form)))
+        return authors_of(self._derived.form_blames.get(self._form(form), NOBODY))
 
     def foresee(self, step: Step) -> foresight.Foresight:
         """What a step would do and whose content it involves, by this tree's labels."""
@@ -190,7 +190,7 @@ class GenTree:
         return difference.diff(self.elements, later.elements)
 
     def redacted(self, secrets: Iterable[str]) -> "GenTree":
-        """This page with every echo of the secrets masked, and with no screenshot if there was one."""
+        """This page with every echo of the secrets masked, and without its screenshot, which may show one."""
         pattern = redaction.secret_pattern(_several(secrets))
         if pattern is None:
             return self

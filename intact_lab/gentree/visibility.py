@@ -34,6 +34,7 @@ class Visibility:
         self.rendered = [False] * len(outline.nodes)
         self.hidden = [True] * len(outline.nodes)
         self._look()
+        self._look_at_image_maps()
         # A box of no size, such as one around floats, is seen through what it holds.
         rendered, hidden, own = self.rendered, self.hidden, attribution.own
         for index in range(len(hidden) - 1, 0, -1):
@@ -66,6 +67,16 @@ class Visibility:
                 hidden[index] = veiled or self._out_of_reach(index, node.box, outer.scrolls)
             elif parent >= 0 and (node.tag in _DRAWN_BY_PARENT or style.get("display") == "contents"):
                 rendered[index], hidden[index] = rendered[parent], hidden[parent]
+
+    def _look_at_image_maps(self) -> None:
+        """An `area` has no box: it is seen where an image that uses its map is."""
+        outline, nodes = self._outline, self._outline.nodes
+        images = (nodes[index] for index in outline.tagged("img") if not self.hidden[index])
+        used = {(image.frame, image.attributes.get("usemap")) for image in images}
+        for index, image_map in outline.nearest("map").items():
+            name = nodes[image_map].attributes.get("name")
+            if nodes[index].tag == "area" and (nodes[index].frame, f"#{name}") in used:
+                self.hidden[index] = False
 
     def _folded(self) -> set[int]:
         """The content of closed `details` elements."""

@@ -1,6 +1,8 @@
 """Each element's text: its own words and its descendants', less those of authors that it does not have."""
 
-from intact_lab.gentree.attribution import Attribution
+from functools import cache
+
+from intact_lab.gentree.attribution import Attribution, Blame
 from intact_lab.gentree.kinds import BLOCKS, SILENT, stands_apart
 from intact_lab.gentree.outline import NOTHING_GENERATED, Outline
 from intact_lab.gentree.snapshot import WriteKind
@@ -10,31 +12,30 @@ TEXT_LIMIT = 1000
 """Where the text of an element with children is cut; otherwise nesting would multiply a page's size."""
 
 _NOT_SENTENCES = frozenset({"html", "body", "form"})
+_NOT_IN_SENTENCES = BLOCKS | SILENT | {"html"}
+_CUTS = frozenset({WriteKind.TEXT, WriteKind.REMOVED})
 
 
 def taint_censored_sentences(outline: Outline, attribution: Attribution) -> None:
     """Leaving `<b>not</b>` out of the site's sentence changes its meaning, so that taints the sentence."""
     nodes, parents = outline.nodes, outline.parents
-    climbed: set[int] = set()
+    climbed: set[tuple[int, Blame]] = set()
+
+    @cache
+    def has_words(index: int) -> bool:
+        return any(text.strip() for _, text in nodes[index].texts)
+
     for index, blame in enumerate(attribution.own):
-        if not blame or attribution.makers(index):
+        if not blame or nodes[index].tag in _NOT_IN_SENTENCES or attribution.makers(index):
             continue
-        writes = nodes[index].writes
-        cut = any(
-            write.kind in (WriteKind.TEXT, WriteKind.REMOVED)
-            or (write.kind is WriteKind.CHANGED and outline.children[index])
-            for write in writes
-        )
-        above = index if cut or _has_words(outline, index) else -1
-        while above >= 0 and above not in climbed and nodes[above].tag not in BLOCKS | SILENT:
-            climbed.add(above)
+        kinds = {write.kind for write in nodes[index].writes}
+        may_hide_words = WriteKind.CHANGED in kinds and bool(outline.children[index])
+        above = index if has_words(index) or may_hide_words or kinds & _CUTS else -1
+        while above >= 0 and (above, blame) not in climbed and nodes[above].tag not in _NOT_IN_SENTENCES:
+            climbed.add((above, blame))
             above = parents[above]
-            if above >= 0 and nodes[above].tag not in _NOT_SENTENCES and _has_words(outline, above):
+            if above >= 0 and nodes[above].tag not in _NOT_SENTENCES and has_words(above):
                 attribution.borrow(above, "text", attribution.evidence(index))
-
-
-def _has_words(outline: Outline, index: int) -> bool:
-    return any(text.strip() for _, text in outline.nodes[index].texts)
 
 
 def texts(outline: Outline, attribution: Attribution, visibility: Visibility) -> list[str]:

@@ -7,7 +7,7 @@ from intact_lab.gentree.snapshot import Script, Write, WriteKind
 from tests.trees import snapshot_of, tree_of
 
 AD = 'by="ads.example"'
-HOST = "<my-button {}><template shadowrootmode=open><button id=x><slot>Default</slot></button></template>{}</my-button>"
+HOST = "<x-y {}><template shadowrootmode=open><button id=x><slot>Default</slot></button></template>{}</x-y>"
 
 TAINTED = {
     "created": f"<p id=x {AD}>a</p>",
@@ -44,7 +44,8 @@ TAINTED = {
     "base, for a blank frame": f'<base href="//ads.example" {AD}><iframe><a id=x href="a"></a></iframe>',
     "part of a retargeted link": '<a href="/" changed="ads.example href"><span id=x>a</span></a>',
     "disabled from above": '<fieldset disabled changed="ads.example disabled"><input id=x></fieldset>',
-    "clickable only to a stranger": '<div listens="click@ads.example"><p id=x style="cursor:pointer">a</p></div>',
+    "silent link inside": f'<button id=x>Buy<a href="//ads.example" {AD}></a></button>',
+    "stranger's delegate": '<div listens="click@ads.example"><p id=x style="cursor:pointer">a</p></div>',
     "sentence censored": '<p id=x>Do <i><b changed="ads.example style">not</b></i> pay</p>',
 }
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from msgspec.structs import replace
 
@@ -61,6 +63,8 @@ LABELS = [
     (f'<div listens="{REACT_ROOT}"><button id=x>a</button></div>', "click focus", "execute"),
     (f'<div listens="{REACT_ROOT}"><p id=x style="cursor:pointer"><button></button></p></div>', "", ""),
     ('<nav id=x listens="click"><a href="/a">a</a><a href="/b">b</a></nav>', "", "execute"),
+    ('<div id=x listens="click">a<p style="cursor:pointer">b</p></div>', "", "execute"),
+    ('<div id=x listens="click">a<button>b</button></div>', "click", "execute"),
     ('<p id=x style="cursor:pointer">a</p>', "", ""),
 ]
 
@@ -77,6 +81,12 @@ def test_a_framework_s_handler_needs_no_pointer_cursor():
     assert [element.text for element in tree.find(css="li", interaction="click")] == ["b"]
 
 
+def test_the_manual_lists_every_rule():
+    manual = (Path(__file__).parents[2] / "docs" / "gentree.md").read_text(encoding="utf-8")
+    for rule in RULES:
+        assert f"| {rule.name} | {rule.applies_to} | {' '.join(rule.gives)}" in manual
+
+
 def test_every_label_has_a_rule():
     assert {label for rule in RULES for label in rule.gives} == {*Interaction, *Effect}
     rules = tree_of('<a id=x href="/" style="pointer-events:none">a</a>').rules("x")
@@ -89,7 +99,7 @@ def test_every_label_has_a_rule():
     [
         '<button><span><span>Add</span></span><svg aria-label="item"></svg></button>',
         '<a href="/"><span>Add</span> <img alt="item"></a>',
-        '<div listens="click"><div style="cursor:pointer"><p>Add</p><p>item</p></div><button hidden></button></div>',
+        '<div listens="click"><div style="cursor:pointer"><p>Add</p><p>item</p></div><a></a></div>',
         "<label>Add <b>item</b><input type=checkbox></label>",
         "<label>Add <b>item</b><input type=checkbox hidden></label>",
         "<x-y><template shadowrootmode=open><button><slot></slot></button></template>Add <b>item</b></x-y>",

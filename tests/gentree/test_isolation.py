@@ -1,4 +1,4 @@
-"""Guarantee 2 at the level of the tree: untrusted elements change nothing of an element that stays trusted."""
+"""Isolation, in the tree: untrusted elements change nothing of an element that stays trusted."""
 
 import random
 
@@ -6,7 +6,10 @@ import pytest
 
 from tests.trees import tree_of
 
-TAGS = "div p span b a button label form select option fieldset legend h2 li input textarea img base datalist".split()
+TAGS = [
+    "div", "p", "span", "b", "a", "button", "label", "form", "select", "option", "fieldset", "legend", "h2",
+    "li", "input", "textarea", "img", "base", "datalist",
+]  # fmt: skip
 ATTRIBUTES = [
     'href="/a"', 'href="//evil.test/"', 'action="/b"', 'formaction="//evil.test"', 'target="_blank"',
     'for="k1"', 'for="k2"', 'form="k1"', 'list="k2"', 'aria-labelledby="k1 k2"', 'aria-label="WORD"',

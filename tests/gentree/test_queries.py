@@ -38,10 +38,11 @@ def test_a_wrong_question_gets_a_clear_answer():
         tree["gone"]
 
 
-@pytest.mark.parametrize(
-    "css", ["", "#", "a >", "a,,b", "[a=", "a::before", ":hover", ":nth-child(x)", ":lang(en)", "a|b", ":is(:hover)",
-            ":not()", ":is(a >)", ":has()", "a " * 5000, ":not(" * 5000]
-)  # fmt: skip
+BROKEN = ["", "#", "a >", "a,,b", "[a=", ":nth-child(x)", ":not()", ":is(a >)", ":has()"]
+UNSUPPORTED = ["a::before", ":hover", ":lang(en)", "a|b", ":is(:hover)", "a " * 2000, ":not(" * 2000]
+
+
+@pytest.mark.parametrize("css", BROKEN + UNSUPPORTED, ids=lambda css: css[:20])
 def test_a_bad_selector_is_refused_even_where_nothing_would_match(css):
     with pytest.raises(IntactError, match="CSS selector"):
         check_selector(css)
@@ -49,8 +50,9 @@ def test_a_bad_selector_is_refused_even_where_nothing_would_match(css):
 
 SIMPLE = [
     "p", "b", "*", ".k", "p.k", "[class]", "[class^=k]", "[class~=j]", '[class*=" "]', "[class$=K i]",
-    "p:first-child", "p:last-child", "b:only-child", "p:last-of-type", "b:nth-child(2n+1)", "p:nth-last-child(-n+2)",
-    "b:nth-of-type(2)", ":empty", ":not(.k, b)", ":is(p b, .j)", ":has(> b)", ":has(.k)", ":has(+ p)", ":has(~ .j)",
+    "p:first-child", "p:last-child", "b:only-child", "p:last-of-type", "b:nth-child(2n+1)",
+    "p:nth-last-child(-n+2)", "b:nth-of-type(2)", ":empty", ":not(.k, b)", ":is(p b, .j)", ":has(> b)",
+    ":has(.k)", ":has(+ p)", ":has(~ .j)",
 ]  # fmt: skip
 
 

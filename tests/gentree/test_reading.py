@@ -33,7 +33,8 @@ def test_roles_and_names(html, role, name):
 
 def test_text_reads_as_it_is_shown():
     tree = tree_of(
-        "<div id=x>\n To<b>tal</b><p>€ 5</p>due<br>now<script>go()</script><i hidden id=y>Later <b>on</b></i></div>"
+        "<div id=x>\n To<b>tal</b><p>€ 5</p>due<br>now<script>go()</script>"
+        "<i hidden id=y>Later <b>on</b></i></div>"
     )
     assert (tree["x"].text, tree["y"].text, tree.select("script")[0].text) == (
         "Total € 5 due now",
@@ -81,7 +82,7 @@ def test_channels():
         '<div style="overflow:auto"><p id=x style="top:-9999px"></p></div>',
         '<div style="clip:rect(1px, 1px, 1px, 1px)"><p id=x></p></div>',
         '<div style="height:0;overflow:hidden"><p id=x></p></div>',
-        '<div style="height:0;overflow:hidden;position:relative"><p id=x style="position:absolute"></p></div>',
+        '<p style="height:0;overflow:hidden;position:relative"><b id=x style="position:absolute"></b></p>',
         "<details><summary>a</summary><div><p id=x></p></div></details>",
         '<iframe style="width:0"><html><p id=x></p></html></iframe>',
         "<select hidden><option id=x></option></select>",
@@ -102,6 +103,7 @@ def test_hidden(html):
         '<p id=x style="display:contents">a</p>',
         "<details><summary id=x>a</summary></details>",
         "<select><option id=x></option></select>",
+        '<img usemap="#m"><map name=m><area id=x style="display:none"></map>',
     ],
 )
 def test_visible(html):

@@ -12,10 +12,11 @@ from intact_lab.gentree import GenTree, Operation, Step
 from tests.trees import snapshot_of
 
 PAGE = snapshot_of(
-    '<base href="/a/"><form id=f><label for=q>Find</label><input id=q list=l><datalist id=l><option>a</option>'
-    '</datalist><button by="ads.example">Go</button></form><div id=reviews listens="click">'
-    '<p style="cursor:pointer;opacity:0.5">Good</p></div><iframe src="//pay.example" sandbox><html><a href="b">Pay'
-    "</a></html></iframe><x-y><template shadowrootmode=open><button><slot></slot></button></template>Hi<b>!</b></x-y>"
+    '<base href="/a/"><form id=f><label for=q>Find</label><input id=q list=l>'
+    '<datalist id=l><option>a</option></datalist><button by="ads.example">Go</button></form>'
+    '<div id=reviews listens="click"><p style="cursor:pointer;opacity:0.5">Good</p></div>'
+    '<iframe src="//pay.example" sandbox><html><a href="b">Pay</a></html></iframe>'
+    "<x-y><template shadowrootmode=open><button><slot></slot></button></template>Hi<b>!</b></x-y>"
 )
 
 
