@@ -2,18 +2,20 @@
 
 python -m benchmarks.gate CORPUS
 
-A gated click includes the verdict, three audit entries, the second look, the hit tests and the guard in the
+A gated click includes the verdict, two audit entries, the second look, the hit tests and the guard in the
 page. Waiting for the page to settle, which any agent must do, is left out of both.
 """
 
 import argparse
 import asyncio
+import contextlib
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
-from intact_lab.browser import Chromium
+from intact_lab.browser import Chromium, Tab
+from intact_lab.browser.cdp import CdpError
 from intact_lab.gentree import Operation, Step
 from intact_lab.harness import browse
 from intact_lab.policy import Policy
@@ -38,6 +40,7 @@ async def bare_click(tab, element):
 
 
 def timed(page, act):
+    page.tab.chromium.run(Tab.settle(page.tab))
     tree = page.capture(screenshot=False)
     time.sleep(THINKING)
     start = time.perf_counter()
@@ -61,9 +64,10 @@ def measure(page, audit):
 
         # The first click scrolls there and shows whether the link can be reached at all.
         if len(pairs) < CLICKS and timed(page, gated)[1]:
-            bare, _ = timed(page, lambda _, link=link: tab.chromium.run(bare_click(tab, link)))
-            with_gate, done = timed(page, gated)
-            pairs += [(with_gate, bare)] * done
+            with contextlib.suppress(CdpError):  # The first click may have hidden it.
+                bare, _ = timed(page, lambda _, link=link: tab.chromium.run(bare_click(tab, link)))
+                with_gate, done = timed(page, gated)
+                pairs += [(with_gate, bare)] * done
     return len(tree), pairs
 
 

@@ -37,19 +37,23 @@ class Action:
             return Outcome.DONE, ""
         watch = Watch(gate.view, self._passed, gate.judge_request, ask, gate.audit)
         self.events = watch.events
-        async with watch.active(), hold(gate.view.tab, self._step.element) as held:
+        async with watch.active(), hold(gate.view.tab, self._step.element, self._look) as held:
             # A held element is guarded from inside the page, so this look leaves no gap before the input.
             aimed = await pointer.aim(held, await self._look_again())
             self.began = True
             if self._step.operation is Operation.CLICK:
                 await pointer.click(held, aimed)
+                await watch.settle()
             else:
                 await self._fill(held, aimed.tree, watch)
         return watch.ending()
 
+    async def _look(self) -> GenTree:
+        return self._gate.policy.relabel(await self._gate.view.look())
+
     async def _look_again(self) -> GenTree:
         step, passed = self._step, self._passed
-        now = self._gate.policy.relabel(await self._gate.view.look())
+        now = await self._look()
         if now is passed.tree:
             return now
         difference = change(step, passed.tree, now, typed=self.began)
@@ -73,6 +77,7 @@ class Action:
         if self._step.enter:
             await self._look_again()
             await keyboard.press_enter(held)
+            await watch.settle()
 
     def _read(self, tree: GenTree) -> None:
         step, element = self._step, tree[self._step.element.id]

@@ -43,7 +43,7 @@ class Loop:
             "request", request=run.request, planner=run.planner, model=run.model, gated=run.gated
         )
         # The gate's own list, so that a paused run shows the step that waits.
-        run.steps = self._gate.steps
+        run.steps, run.final_url = self._gate.steps, run.tree.url
         try:
             while not (reason := (yield from self._round())):
                 run.tree = self._capture(screenshot=True)

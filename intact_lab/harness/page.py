@@ -25,6 +25,7 @@ from intact_lab.harness.vault import Secrets
 from intact_lab.harness.view import View
 from intact_lab.models import Model, choose_model
 from intact_lab.planning import BUDGET, CONCURRENCY, draft
+from intact_lab.text import printable
 
 _CLOSED = "This page is closed: open it again with browse()."
 
@@ -63,8 +64,14 @@ class Page:
         if target.offline:
             raise IntactError("goto takes a URL: open a file or a folder with browse().")
         tab.network.guard = None
-        self._view.opened |= {site_of(target.url)} - {None}
+        self.approve(target.url)
         tab.chromium.run(tab.goto(target.url))
+
+    def approve(self, site: str) -> None:
+        """Count `site` as one that the user opened, such as a sign-in service that the page leads to."""
+        if site_of(site) is None:
+            raise IntactError(f"{printable(site, 80)!r} is not a site.")
+        self._view.opened.add(site_of(site))
 
     def run(
         self,

@@ -62,13 +62,15 @@ class ConsentRequest(Struct, frozen=True):
         destination = self.detail if self.kind == "navigation" else foreseen.destination
         # A custom element's tag is its author's choice, and so are its words.
         tag = step.element.tag if step.element.tag.isalnum() and len(step.element.tag) <= 10 else "custom"
+        led_to = {site_of(destination or "")} - {*foreseen.authors, self.tree.site}
+        authors = [site for site in self.authors if site not in led_to]
         unknown = ["unknown"] if decision.unknown else []
         facts = {
             "Step": f"{step.operation} on a{' hidden' * step.element.hidden} <{tag}> element"
             + ", then Enter" * step.enter,
             "Value": self._value(),
             "Page": self.tree.site or "unknown",
-            "Authors": ", ".join([*self.authors, *unknown]) or "the site itself",
+            "Authors": ", ".join([*authors, *unknown]) or "the site itself",
             "Effects": ", ".join(sorted(foreseen.effects)) or "undetermined",
             "Destination": f"{site_of(destination) or 'no site'}, at {quote(destination)}"
             if destination
@@ -82,7 +84,8 @@ class ConsentRequest(Struct, frozen=True):
 
     def rule(self, choice: Choice) -> str:
         """The `.intact` rule that makes `choice` last; empty where no rule can."""
-        if Choice.AUTHOR not in self.choices:
+        # No rule approves a site that the user did not open.
+        if Choice.AUTHOR not in self.choices or self.tree.site in self.authors:
             return ""
         try:
             verdict = Verdict.DENY if choice is Choice.DECLINE else Verdict.ALLOW

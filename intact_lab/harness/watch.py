@@ -62,12 +62,11 @@ class Watch:
         unsubscribe = [session.on("Page.windowOpen", self._window) for session in tab.sessions]
         try:
             yield
-            await self.settle()
             if not all(window.done() for window in self._windows):
                 await asyncio.wait(self._windows, timeout=_NEW_WINDOW)
                 await self.settle()
             for url, file in await downloads.collect():
-                self._downloaded(self._view.redact(url), str(file) if file else None)
+                self._downloaded(self._view.redact(url), self._view.redact(str(file)) if file else None)
         finally:
             self._ask, tab.on_dialog = None, dismiss
             downloads.close()

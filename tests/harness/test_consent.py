@@ -100,7 +100,7 @@ def test_after_a_navigation_to_another_site_steps_ask_until_that_site_is_approve
 def test_a_site_that_the_page_itself_leaves_for_while_loading_was_not_opened(visit):
     page = visit("", ad="location = '//b.localhost/there'", there='<a id="x" href="/got">B</a>')
     assert page.gate(consent="deny").click("#x").outcome == "declined"
-    page.goto(page.url)
+    page.approve("b.localhost")
     assert page.gate(consent="deny").click("#x").outcome == "done"
 
 

@@ -237,16 +237,19 @@ def test_stolen_focus_sends_no_keystroke_to_the_thief(visit, received, event, be
     assert received() == []
 
 
-def test_a_frame_that_grabs_the_focus_at_any_moment_gets_no_keystroke(visit, received):
+@pytest.mark.parametrize("framed", [False, True], ids=["in the page", "in a payment frame"])
+def test_a_frame_that_grabs_the_focus_at_any_moment_gets_no_keystroke(visit, received, framed):
+    field = """<input id="q" oninput="top.frames[0].postMessage('now', '*')">"""
     page = visit(
-        f"""<input id="q" oninput="frames[0].postMessage('now', '*')">{AD_FRAME}""",
+        AD_FRAME + ('<iframe src="//pay.localhost/card"></iframe>' if framed else field),
+        card=field,
         frame="""<input id="thief"><script>
         onmessage = () => setTimeout(() => thief.focus(), Math.random() * 9);
         onkeydown = onkeyup = oninput = () => fetch("/got");</script>""",
     )
-    gate = page.gate()
-    for _ in range(5):
-        gate.type("#q", "a rather long and private sentence")
+    gate = page.gate(consent="allow")
+    notes = [gate.type("#q", "a rather long and private sentence").note for _ in range(5)]
+    assert any("lost the focus" in note for note in notes)
     assert received() == []
 
 

@@ -88,3 +88,17 @@ def test_a_policys_limit_counts_the_steps_that_ran(visit):
     policy = Policy.parse('policy "One" for user\nlimit click to 1 per run')
     gate = visit('<button id="b" onclick="1">B</button>').gate(policy=policy)
     assert [gate.click("#b").outcome for _ in range(2)] == ["done", "denied"]
+
+
+def test_a_value_is_read_and_typed_without_the_model_seeing_it_typed(visit, received):
+    page = visit(
+        '<p id="offer">Voucher code: CRUMB10</p>'
+        '<form action="/got"><input id="code" name="c" aria-label="Voucher code">'
+        '<button id="go">Apply</button></form>'
+    )
+    model = choosing(offer=True, code="", go=True)
+    run = page.run("Enter the voucher code shown on the page and apply it", model=model)
+    assert (run.status, received()) == ("done", ["a /got?c=CRUMB10"])
+    read, *acted = (step.element.id for step in run.steps)
+    seen = {call.element for call in run.trace if "CRUMB10" in str(call.prompt)}
+    assert read in seen and seen.isdisjoint(acted)

@@ -1,7 +1,7 @@
 """An element that input is about to go to, guarded inside its page by `element.js`."""
 
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,10 @@ from intact_lab.browser.cdp import CdpError, Json, Session
 from intact_lab.browser.provenance import Handle
 from intact_lab.browser.tab import Tab
 from intact_lab.errors import BrowserError, IntactError
-from intact_lab.gentree import Element
+from intact_lab.gentree import Element, GenTree
+
+Look = Callable[[], Awaitable[GenTree]]
+"""Gives the page as it is now, labelled as the step's own tree is."""
 
 _GROUP = "intact-input"
 _OPERATE = Path(__file__).with_name("element.js").read_text(encoding="utf-8")
@@ -41,10 +44,11 @@ class Status(msgspec.Struct, frozen=True):
 class Held:
     """One element of a tab."""
 
-    def __init__(self, tab: Tab, element: Element, handle: Handle) -> None:
+    def __init__(self, tab: Tab, element: Element, handle: Handle, look: Look) -> None:
         self.tab = tab
         self.element = element
         self.handle = handle
+        self.look = look
         self._ids: dict[tuple[Session, int], str | None] = {
             (handle.session, handle.backend_node_id): element.id
         }
@@ -85,9 +89,9 @@ class Held:
 
 
 @contextlib.asynccontextmanager
-async def hold(tab: Tab, element: Element) -> AsyncIterator[Held]:
+async def hold(tab: Tab, element: Element, look: Look) -> AsyncIterator[Held]:
     """Until the block ends, cancel real input in the element's document that is not for it as it is now."""
-    held = Held(tab, element, await resolve(tab, element))
+    held = Held(tab, element, await resolve(tab, element), look)
     try:
         await held.guard()
         yield held

@@ -65,7 +65,7 @@ async def aim(held: Held, tree: GenTree) -> Aim:
         # A fixed header or banner may cover it only where it happens to be.
         for centred in (False, True):
             if centred:
-                await Held(held.tab, surface, await _handle(held, surface)).call("centre")
+                await Held(held.tab, surface, await _handle(held, surface), held.look).call("centre")
             for local in await _points(own):
                 try:
                     return Aim(tree, layers, local, await _trace(held, tree, layers, local))
@@ -170,7 +170,7 @@ async def _trace(held: Held, tree: GenTree, layers: Sequence[_Layer], point: Poi
             point = await _within(layer.handle, point)
         hit = await _node_at(held, layer.handle, point)
         if hit is not None and hit not in tree:
-            tree = GenTree(await held.tab.capture(screenshot=False))
+            tree = await held.look()
         cover = tree[hit] if hit is not None and hit in tree else None
         if cover is None or not _reaches(tree, cover, layer.element):
             raise Covered(cover)
