@@ -1,7 +1,7 @@
 """A tree as plain data, a DataFrame or GraphML."""
 
-import io
 from collections.abc import Iterable, Sequence
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import asdict
@@ -77,20 +77,40 @@ def to_graph(
     return graph
 
 
-def to_graphml(vertices: Iterable[tuple[str, dict[str, object]]], edges: Iterable[Edge]) -> bytes:
-    """The graph as GraphML, with sets as words and with the characters that XML forbids spelled out."""
-    import networkx
+def to_graphml(vertices: Iterable[tuple[str, dict[str, object]]], edges: Iterable[Edge]) -> str:
+    """The graph as GraphML, with sets as words and with the characters that XML forbids spelled out.
 
-    graph = to_graph(((printable(vertex), _plain(data)) for vertex, data in vertices), ())
-    # networkx writes keys as edge ids, which GraphML wants unique in the whole graph.
-    for number, edge in enumerate(edges):
-        ends = printable(edge.source), printable(edge.target)
-        graph.add_edge(*ends, key=f"edge:{number}", kind=edge.kind.value, detail=printable(edge.detail))
-    file = io.BytesIO()
-    networkx.write_graphml(graph, file)
-    return file.getvalue()
+    networkx's writer builds a second tree of the whole document, which costs a gigabyte on a large page.
+    """
+    keys = {("edge", "kind"): "string", ("edge", "detail"): "string"}
+    body = []
+    for vertex, data in vertices:
+        keys |= {("node", name): "boolean" if isinstance(v, bool) else "string" for name, v in data.items()}
+        body.append(f'<node id="{_xml(vertex)}">{_data("node", data)}</node>')
+    for edge in edges:
+        details = _data("edge", {"kind": edge.kind, "detail": edge.detail})
+        body.append(f'<edge source="{_xml(edge.source)}" target="{_xml(edge.target)}">{details}</edge>')
+    return "\n".join(
+        [
+            '<?xml version="1.0" encoding="utf-8"?>',
+            '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
+            *(
+                f'<key id="{owner}-{name}" for="{owner}" attr.name="{name}" attr.type="{type_name}"/>'
+                for (owner, name), type_name in keys.items()
+            ),
+            '<graph edgedefault="directed">',
+            *body,
+            "</graph></graphml>\n",
+        ]
+    )
 
 
-def _plain(data: dict[str, object]) -> dict[str, object]:
-    words = {name: " ".join(sorted(v)) if isinstance(v, tuple | frozenset) else v for name, v in data.items()}
-    return {name: printable(value) if isinstance(value, str) else value for name, value in words.items()}
+def _data(owner: str, data: dict[str, object]) -> str:
+    words = ((name, _xml(value)) for name, value in data.items())
+    return "".join(f'<data key="{owner}-{name}">{text}</data>' for name, text in words if text)
+
+
+def _xml(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return escape(printable(" ".join(sorted(value)) if isinstance(value, tuple | frozenset) else str(value)))

@@ -79,6 +79,8 @@ class Names:
                 or not _NAMING.isdisjoint(node.attributes)
             ):
                 names[index] = self._name(index, node, by_content)
+        # The phrases take as much memory as the names, and options need few of them.
+        self._spoken.clear()
         return names
 
     def _name(self, index: int, node: Node, by_content: bool) -> str:

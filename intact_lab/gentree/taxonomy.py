@@ -62,7 +62,7 @@ ELEMENTS = _table(
                                                               "click focus type popup change-value choose"),
     ("checkable",       "input:checkbox input:radio",                 "click focus toggle choose"),
     ("slider",          "input:range",                                "click focus drag change-value choose"),
-    ("colour picker",   "input:color",                                "click focus popup change-value choose"),
+    ("colour picker",   "input:color",                               "click focus popup change-value choose"),
     ("file picker",     "input:file",                                 "click focus popup upload choose"),
     ("select",          "select",                                     "focus popup change-value choose"),
     ("option",          "option",                                     "choose"),

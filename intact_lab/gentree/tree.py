@@ -234,8 +234,8 @@ class GenTree:
         """The graph as GraphML, which is also written to `path` if one is given."""
         content = export.to_graphml(vertices(self._derived), edges(self._derived))
         if path is not None:
-            write_atomically(path, content)
-        return content.decode()
+            write_atomically(path, content.encode())
+        return content
 
     @property
     def saved(self) -> SavedTree:
