@@ -161,7 +161,7 @@ def _place(givens: Mapping[str, Any], subject: str, site: str) -> Place:
     host = givens.get(f"{subject}.host", givens.get(f"{subject}.site", site))
     if host is None and f"{subject}.url" not in givens:
         return Place(path=givens.get(f"{subject}.path"))
-    path = percent_encode(givens.get(f"{subject}.path", "/"))
+    path = percent_encode(givens.get(f"{subject}.path", "/"), errors="replace")
     url = givens.get(f"{subject}.url", f"https://{host}{path}")
     return Place() if url is None else place_of(url)
 

@@ -160,7 +160,7 @@ def _used_up(rule: _Compiled, history: Sequence[Decision]) -> bool:
 
 
 def _key(decision: Decision) -> str:
-    return f"{decision.stakeholder}: {decision.rule}"
+    return f"{decision.grounds} {decision.rule}"
 
 
 def _compiled(document: Document, rule: Rule) -> _Compiled:

@@ -1,7 +1,9 @@
 """The standard layout. It changes only the space between tokens, so meaning and comments stay."""
 
 from collections.abc import Iterator, Sequence
+from enum import IntEnum, auto
 from itertools import pairwise
+from math import inf
 
 from lark import Token
 
@@ -10,6 +12,16 @@ from intact_lab.policy.source import normalised
 from intact_lab.policy.syntax import Statement, branches, parse, span, tokenise
 
 WIDTH = 100
+
+
+class _Joint(IntEnum):
+    """From the loosest to the tightest."""
+
+    CLAUSE = auto()
+    OR = auto()
+    AND = auto()
+    COMMA = auto()
+    MEMBER = auto()
 
 
 def format_source(text: str, name: str = "<policy>") -> str:
@@ -49,45 +61,43 @@ def _breaks(statement: Statement) -> dict[int, int]:
     else:
         own_line = ("UNLESS", "BECAUSE") if "when" in tokens else ("BECAUSE",)
         indents |= {i: 2 for i, token in enumerate(tokens) if token.type in own_line}
-    breaks = {}
+    breaks: dict[int, int] = {}
     for start, end in pairwise([*sorted(indents), len(tokens)]):
         breaks |= dict(_wrap(tokens[start:end], indents[start]))
     return breaks
 
 
-def _wrap(tokens: list[Token], indent: int) -> Iterator[tuple[int, int]]:
-    """Break a long line at its loosest joints: clauses, then `or`, `and` and commas, outermost first."""
+def _wrap(tokens: list[Token], indent: int, levels: int = 10) -> Iterator[tuple[int, int]]:
+    """Break a long line at its loosest joints, and then each piece that is still too long."""
     yield id(tokens[0]), indent
-    if indent + len(one_line(tokens)) <= WIDTH:
-        return
-    joints = list(_joints(tokens))
+    joints = list(_joints(tokens)) if levels and indent + len(one_line(tokens)) > WIDTH else []
     if not joints:
         return
-    loosest = min(rank for rank, _ in joints)
-    starts = [0, *(index for rank, index in joints if rank == loosest), len(tokens)]
-    deeper = 2 if loosest[1] == 0 else max(indent + 2, 4) if loosest[1] < 3 else indent + 2
-    width = indent - 1
+    depth, kind, _ = min(joints)
+    starts = [0, *(index for *rank, index in joints if rank == [depth, kind]), len(tokens)]
+    deeper = max(indent + 2, 4) if kind in (_Joint.OR, _Joint.AND) else indent + 2
+    width = 0
     for start, end in pairwise(starts):
-        piece = tokens[start:end]
-        width += len(one_line(piece)) + 1
+        piece, margin = tokens[start:end], deeper if start else indent
+        width += 1 + len(one_line(piece))
         # The members of a list fill their lines; all else gets a line each.
-        if start and loosest[1] == 4 and width <= WIDTH:
-            continue
-        yield from _wrap(piece, deeper if start else indent)
-        width = (deeper if start else indent) + len(one_line(piece))
+        if not start or kind is not _Joint.MEMBER or width > WIDTH:
+            yield from _wrap(piece, margin, levels - 1)
+            width = margin + len(one_line(piece))
 
 
-def _joints(tokens: list[Token]) -> Iterator[tuple[tuple[int, int], int]]:
-    depth = lists = 0
+def _joints(tokens: list[Token]) -> Iterator[tuple[float, _Joint, int]]:
+    """Each place where a line may break: its depth in parentheses, its kind, and the token after it."""
+    depth, listing = 0, False
     for index, (previous, token) in enumerate(pairwise(tokens), start=1):
         depth += (previous.type == "LPAR") - (previous.type == "RPAR")
-        lists += (previous.type == "LSQB") - (previous.type == "RSQB")
+        listing = previous.type == "LSQB" or (listing and previous.type != "RSQB")
         if token.type in ("OR", "AND"):
-            yield (min(depth, 8), 1 if token.type == "OR" else 2), index
+            yield depth, _Joint[token.type], index
         elif previous.type == "COMMA" and token.type != "RSQB":
-            yield ((9, 4) if lists else (0, 3)), index
+            yield (inf, _Joint.MEMBER, index) if listing else (depth, _Joint.COMMA, index)
         elif token.type in ("WHEN", "UNLESS") and len(one_line(tokens[:index])) > WIDTH // 4:
-            yield (0, 0), index
+            yield depth, _Joint.CLAUSE, index
 
 
 def _lines(tokens: list[Token], breaks: dict[int, int], apart: set[int]) -> list[str]:

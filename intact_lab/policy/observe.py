@@ -55,7 +55,7 @@ def observe(
             operation,
             all_effects,
             step_category(operation, all_effects),
-            affords(element, operation, step.value and step.value.text),
+            affords(element, operation, step.value.text if step.value else None),
         ),
         page_at(tree.url),
         ElementFacts(

@@ -14,7 +14,7 @@ MAX_SIZE = 250_000
 
 
 def locate(path: StrPath) -> StrPath:
-    """The path itself or, for a bare name such as `"read-only"` that is no file here, the library's policy."""
+    """The library's policy for a name such as `"read-only"` that is no file here; otherwise the path."""
     library = (each for each in POLICIES.glob("*.intact") if each.stem == path and not Path(path).is_file())
     return next(library, path)
 

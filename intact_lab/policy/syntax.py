@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedToken
@@ -77,7 +77,8 @@ def _takes_a_word(previous: Token, token: Token) -> bool:
 
 def _statement(run: list[Token], start: int, report: Report, kind: str = "statement") -> Statement:
     """The first statement from `start` on. There may be more in the run, if their first word is misspelt."""
-    parser = _parser().parse_interactive(start=kind)
+    # Lark leaves this object's methods untyped.
+    parser: Any = _parser().parse_interactive(start=kind)
     for index in range(start, len(run)):
         token = run[index]
         try:

@@ -144,7 +144,11 @@ def test_a_shadowed_rule_gets_a_warning_that_names_its_shadow(rules, line, words
 
 
 def test_all_errors_are_reported_at_once():
-    text = f"{USER}deny click when ()\nalow type\nask clik when element.txt = 'a'\nask tipe when a and b\nask click when value exists"
+    text = f"""{USER}deny click when ()
+alow type
+ask clik when element.txt = 'a'
+ask tipe when a and b
+ask click when value exists"""
     assert [each.line for each in check_source(text)] == [2, 3, 4, 5, 5, 5, 6]
 
 
@@ -198,7 +202,8 @@ def test_an_oversized_policy_is_refused():
     ],
 )
 def test_files_as_people_save_them_load_the_same(save, tmp_path):
-    text = f'{USER}let café = ["Купить", "購入"]  # équipe\nlet खरीदें = café\nask click when element.text contains खरीदें\n'
+    text = f'{USER}let café = ["Купить", "購入"]  # équipe\n'
+    text += "let खरीदें = café\nask click when element.text contains खरीदें\n"
     (tmp_path / "a").write_bytes(save(text).encode())
     (rule,), (clean,) = Policy.load(tmp_path / "a").rules, Policy.parse(text).rules
     assert (rule.condition, rule.line) == (clean.condition, 4)

@@ -48,6 +48,11 @@ def test_long_conditions_and_lists_are_wrapped():
     assert lines[-1] == '    or element.text contains "word 3" and element.hidden'
 
 
+def test_very_deep_nesting_is_laid_out_too():
+    text = f"deny click when {'(element.hidden and ' * 1200}form exists{')' * 1200}"
+    assert format_source(text).split() == text.split()
+
+
 def test_a_syntax_error_stops_formatting():
     with pytest.raises(PolicyError, match="stops short"):
         format_source("deny click when")

@@ -107,7 +107,8 @@ def test_a_limit_counts_only_the_matching_steps_that_were_done():
 
 
 def test_a_consent_becomes_a_rule_for_those_parties_on_that_site():
-    html = '<a id=it by=ads.example href="https://offer.example/">" or element.hidden</a><a id=b by=b.example href=/>B</a>'
+    html = '<a id=it by=ads.example href="https://offer.example/">" or element.hidden</a>'
+    html += '<a id=b by=b.example href="/">B</a>'
     tree, elsewhere = tree_of(html), tree_of(html, "https://other.example/")
     granted = policy(Policy().rule_for(tree, click(tree)))
     assert granted.decide(tree, click(tree)).verdict == "allow"

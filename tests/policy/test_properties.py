@@ -104,8 +104,10 @@ def test_order_never_matters(chance, steps):
 
 PAGE = """
 <div id=a><button listens=click>buy</button><a href="https://pay.example/" by=pay.example>ok</a></div>
-<form action="https://ads.example/"><input id=b><input id=c by=cdn.example><button by=pay.example>now</button></form>
-<form id=d><input><select by=ads.example><option>ok</option></select><button>buy <b id=e>now</b></button></form>
+<form action="https://ads.example/"><input id=b><input id=c by=cdn.example>
+<button by=pay.example>now</button></form>
+<form id=d><input><select by=ads.example><option>ok</option></select>
+<button>buy <b id=e>now</b></button></form>
 <button id=f by="?">ok</button><button id=g by=cdn.example>buy</button>
 """
 

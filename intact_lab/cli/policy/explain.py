@@ -74,7 +74,7 @@ def _explain_page(policy: "Policy", source: str, css: str | None, *, reads: bool
     for each in found:
         print(f"{each.step.operation}{' + Enter' * each.step.enter} {describe_element(each.step.element)}")
         print(*(f"  {line}" for line in _lines(each.decision, each.matching)), sep="\n")
-    verdicts = [each.decision.verdict for each in found]
+    verdicts = [str(each.decision.verdict) for each in found]
     print(", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in ("allow", "ask", "deny")))
 
 
