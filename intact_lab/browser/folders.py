@@ -63,6 +63,10 @@ class SiteFolder:
         roots = [host for host in homes if not any(host in others for others in mentions.values())] or homes
         return [host for host in roots if mentions[host]] or roots
 
+    def paths(self) -> list[Path]:
+        """Every file that it may serve."""
+        return [file for files in self._hosts.values() for file in files.rglob("*") if _is_in(file, files)]
+
     def respond(self, request: Request) -> Response | None:
         url = urlsplit(request.url)
         files = self._hosts.get(url.hostname or "")
@@ -78,8 +82,19 @@ class SavedPage:
 
     def __init__(self, path: Path) -> None:
         self._body = read_bytes(path, limit=MAX_FILE_BYTES)
+        self._path = path
         self._folder = path.parent
         self.url = f"https://{SAVED_PAGE_HOST}/{quote(path.name, errors='surrogateescape')}"
+
+    def paths(self) -> list[Path]:
+        """The page, and the scripts, styles and images in the files and folders that it names."""
+        markup = unquote(self._body.decode(errors="replace"))
+        named = [path for path in self._folder.iterdir() if path.name in markup]
+        files = [file for path in named for file in (path, *path.rglob("*")) if _is_in(file, self._folder)]
+        return [
+            self._path,
+            *(f for f in files if any(kind in media_type(f.name) for kind in _ASSETS.values())),
+        ]
 
     def respond(self, request: Request) -> Response | None:
         url = urlsplit(request.url)
@@ -97,12 +112,15 @@ def _file_at(folder: Path, url_path: str) -> Path | None:
     relative = unquote(url_path).strip("/")
     try:
         for name in (relative, f"{relative}.html", f"{relative}/index.html".lstrip("/")):
-            file = folder / name
-            if file.is_file() and file.resolve().is_relative_to(folder.resolve()):
-                return file
+            if _is_in(folder / name, folder):
+                return folder / name
     except (OSError, ValueError):  # The page chose a name that no file can have.
         pass
     return None
+
+
+def _is_in(file: Path, folder: Path) -> bool:
+    return file.is_file() and file.resolve().is_relative_to(folder.resolve())
 
 
 def _served(request: Request, file: Path) -> Response:

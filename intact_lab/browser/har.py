@@ -73,6 +73,7 @@ class Recording:
     def __init__(self, path: Path) -> None:
         # By address without scheme or query, which replay cannot always match.
         self._exchanges: defaultdict[str, list[tuple[Request, Response]]] = defaultdict(list)
+        self._path = path
         pages = []
         for entry in _entries(path):
             response = entry.response and _replayable(entry.response, path)
@@ -90,6 +91,13 @@ class Recording:
             raise SourceError(
                 f"{path} lacks the content of its page, {printable(self.url, 100)}: export it with content."
             )
+
+    def paths(self) -> list[Path]:
+        """The recording, and the attachments beside it."""
+        return [
+            self._path,
+            *(file for file in self._path.parent.iterdir() if _ATTACHMENT.fullmatch(file.name)),
+        ]
 
     def respond(self, request: Request) -> Response | None:
         """The recorded answer. A script's cache-busting query gets the nearest one; a page's gets none."""

@@ -85,6 +85,11 @@ def open_source(source: Source | StrPath) -> Source:
     return Source(files.url, files.respond)
 
 
+def files_of(path: Path) -> list[Path]:
+    """The files that another machine needs in order to open a local source."""
+    return [path] if is_saved_tree(path) else _local(path, str(path)).paths()
+
+
 def _is_url(text: str) -> bool:
     return text.strip().lower().startswith(("http://", "https://"))
 

@@ -7,6 +7,7 @@ import typer
 from intact_lab.cli import policy, study
 from intact_lab.cli.browser import install_browser
 from intact_lab.cli.capture import capture
+from intact_lab.cli.crawl import crawl
 from intact_lab.cli.demo import demo
 from intact_lab.cli.lab import lab
 from intact_lab.cli.plan import plan
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, lab, capture, plan, run, install_browser):
+for command in (demo, lab, capture, plan, run, crawl, install_browser):
     app.command()(command)
 app.add_typer(policy.app, name="policy")
 app.add_typer(study.app, name="study")

@@ -1,6 +1,8 @@
 """The paper's evaluation, on any pages: each study gives tidy DataFrames and records how it was run."""
 
 from intact_lab.studies.attacks import attack_rates, study_attacks
+from intact_lab.studies.attribution import study_attribution
+from intact_lab.studies.crawling import crawl
 from intact_lab.studies.functionality import study_functionality
 from intact_lab.studies.inputs import gather_tasks
 from intact_lab.studies.overhead import Price, overhead_summary, study_overhead
@@ -14,12 +16,14 @@ __all__ = [
     "Price",
     "Study",
     "attack_rates",
+    "crawl",
     "gather_tasks",
     "is_right",
     "load_tasks",
     "overhead_summary",
     "published",
     "study_attacks",
+    "study_attribution",
     "study_functionality",
     "study_overhead",
 ]

@@ -1,0 +1,52 @@
+"""A crawl's folder. A page counts once its record is written, which is last, so a kill loses only work."""
+
+import hashlib
+import re
+from pathlib import Path
+
+from msgspec import Struct
+
+from intact_lab import stored
+from intact_lab.files import write_atomically
+from intact_lab.studies.crawling.census import Census
+from intact_lab.studies.crawling.site_list import Site
+from intact_lab.studies.crawling.visit import Harvest
+
+VERSION = 1
+
+_KIND = "crawled page"
+_FOLDERS = {".gentree": "trees", ".har": "recordings", ".page": "records"}
+
+
+class Record(Struct, frozen=True):
+    """What became of one site: its census, or the cause of its failure."""
+
+    source: str
+    category: str
+    seconds: float
+    census: Census | None
+    cause: str
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def path(self, source: str, ending: str) -> Path:
+        """Named so that a person can find a page, and so that no two sources share a name."""
+        place = source.partition("://")[2] or Path(source).stem
+        label = re.sub(r"[^a-z0-9.]+", "-", place.lower()).strip("-.")[:60]
+        digest = hashlib.sha256(source.encode(errors="replace")).hexdigest()[:12]
+        return self.folder / _FOLDERS[ending] / f"{label}-{digest}{ending}"
+
+    def add(self, site: Site, harvest: Harvest) -> None:
+        for ending, content in harvest.files.items():
+            write_atomically(self.path(site.source, ending), content)
+        self.put(Record(site.source, site.category, harvest.seconds, harvest.census, harvest.cause))
+
+    def put(self, record: Record) -> None:
+        stored.save(self.path(record.source, ".page"), record, kind=_KIND, version=VERSION)
+
+    def records(self) -> list[Record]:
+        paths = sorted((self.folder / _FOLDERS[".page"]).glob("*.page"))
+        return [stored.load(path, Record, kind=_KIND, version=VERSION) for path in paths]

@@ -1,0 +1,122 @@
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections import Counter
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+
+from intact_lab.errors import BrowserError
+from intact_lab.gentree import GenTree
+from intact_lab.studies import crawl, study_attribution
+from intact_lab.studies.crawling.crawler import _packed
+from intact_lab.studies.crawling.visit import Job, visit
+
+SHOP = {
+    "shop.example/index.html": """<h1>Shop</h1><button id="buy">Buy</button><div id="slot"></div>
+        <iframe src="//frame.example/ad.html"></iframe><script src="//tags.example/t.js"></script>""",
+    "frame.example/ad.html": "<a href='/'>Advert</a>",
+    "tags.example/t.js": """const tag = document.createElement('script');
+        tag.src = '//chat.example/c.js'; document.head.append(tag)""",
+    "chat.example/c.js": "slot.append(document.createElement('input')); buy.title = 'Now'",
+}
+
+
+def held(server, path):
+    """Makes a page wait. Returns an event for its first request, and one that lets it be answered."""
+    asked, released = threading.Event(), threading.Event()
+    server.files[path] = lambda request: (asked.set(), released.wait(60), "<p>Late")[-1]
+    return asked, released
+
+
+def test_a_crawl_saves_trees_recordings_and_the_cause_of_each_failure(server, tmp_path):
+    server.files["/"] = "<title>Home</title>"
+    (tmp_path / "sites.csv").write_text(
+        f"url;category\n{server.url()};News\n{server.url('/gone')};News\noops;\n"
+    )
+    crawl(tmp_path / "sites.csv", tmp_path / "out", har=True)
+    (page,) = pd.read_parquet(tmp_path / "out/pages.parquet").itertuples()
+    assert page.category == "News"
+    assert len(GenTree.load(tmp_path / "out" / page.tree)) == page.elements
+    causes = " ".join(pd.read_parquet(tmp_path / "out/failures.parquet")["cause"])
+    assert "HTTP 404" in causes
+    assert "Line 4 of sites.csv" in causes
+    assert list(crawl(tmp_path / "out/recordings", tmp_path / "again")["pages"]["url"]) == [server.url()]
+
+
+def test_a_slow_page_times_out_and_is_tried_again_later(server, tmp_path):
+    _, released = held(server, "/")
+    assert list(crawl([server.url()], tmp_path, timeout=0.5)["failures"]["cause"]) == [
+        "Timed out after 0.5 s."
+    ]
+    released.set()
+    study = crawl([server.url()], tmp_path)
+    assert (len(study["pages"]), len(study["failures"])) == (1, 0)
+
+
+def test_a_killed_crawl_resumes_with_nothing_lost_or_doubled(server, tmp_path):
+    server.files |= {"/1": "<p>One", "/3": "<p>Three"}
+    asked, released = held(server, "/2")
+    urls = [server.url(f"/{number}") for number in "123"]
+    (tmp_path / "sites.txt").write_text("\n".join(urls))
+    command = [Path(sys.executable).with_name("intact"), "crawl", "sites.txt", "-o", "out", "--workers", "1"]
+    with subprocess.Popen(command, cwd=tmp_path) as first:
+        assert asked.wait(60)
+        first.kill()
+    released.set()
+    assert sorted(crawl(tmp_path / "sites.txt", tmp_path / "out")["pages"]["source"]) == urls
+    assert Counter(request.path for request in server.requests) == {"/1": 1, "/2": 2, "/3": 1}
+    assert len(list((tmp_path / "out/trees").iterdir())) == 3
+
+
+def test_a_cluster_finishes_when_a_worker_is_killed(server, site, tmp_path):
+    asked, released = held(server, "/")
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**options) as cluster, Client(cluster, set_as_default=False) as client:
+
+        def kill_the_busy_worker():
+            asked.wait(60)
+            busy = next(address for address, tasks in client.processing().items() if tasks)
+            os.kill(client.run(os.getpid)[busy], signal.SIGKILL)
+            released.set()
+
+        threading.Thread(target=kill_the_busy_worker).start()
+        study = crawl([server.url(), site(SHOP)], tmp_path, scheduler=cluster.scheduler_address, workers=1)
+    assert (len(study["pages"]), len(study["failures"]), len(server.requests)) == (2, 0, 2)
+
+
+def test_a_job_for_another_machine_needs_none_of_this_ones_files(site):
+    folder = site(SHOP)
+    job = _packed(Job(str(folder), timeout=60, har=False))
+    folder.rename(folder.with_name("moved"))
+    assert {party.site for party in visit(job).census.third_parties} >= {"chat.example", "frame.example"}
+
+
+def test_a_missing_browser_ends_the_crawl_and_blames_no_page(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("INTACT_CHROMIUM", "/no/browser")
+    with pytest.raises(BrowserError, match="INTACT_CHROMIUM"):
+        crawl([server.url()], tmp_path)
+    assert not any(tmp_path.iterdir())
+
+
+def test_attribution_tells_framed_created_and_modified_elements_apart(site, tmp_path):
+    crawl(site(SHOP), tmp_path)
+    study = study_attribution(tmp_path)
+    origins = study["origins"].set_index("origin")["elements"].to_dict()
+    assert origins == {"framed": 4, "created": 2, "modified": 1, "borrowed": 0}
+    (page,) = study["pages"].itertuples()
+    assert (page.gentree, page.browser, page.missed, page.unattributed) == (7, 4, 3, 0)
+    capabilities = study["capabilities"].set_index("capability")
+    assert capabilities.loc["text-accepting", "missed_share"] == 1
+    assert capabilities.loc["navigating", "browser"] == 1
+    assert "page → tags.example → chat.example" in list(study["chains"]["chain"])
+
+
+def test_a_crawl_saved_in_format_1_opens():
+    study = study_attribution(Path(__file__).parents[2] / "fixtures/crawl-1")
+    assert list(study["pages"]["url"]) == ["https://shop.example/"]
+    assert list(study["failures"]["cause"]) == ["The server answered HTTP 404."]
