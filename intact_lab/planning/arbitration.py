@@ -29,6 +29,8 @@ _PAR = {
 """The score at which the screen is neither for an element nor against it."""
 _PER_VALUE = 2.0
 """What it is worth, in log-odds, that a form has a place for one of the user's values."""
+_JUST_THE_FIELD = 1.2
+"""A suitability that needs both the right kind and a like name."""
 
 
 class Choice(Struct, frozen=True):
@@ -76,6 +78,8 @@ class Arbiter(Struct, frozen=True):
         unspent = self.progress.unspent(self.offers)
         placed = sum(any(vote.value == offer.value for vote in inputs) for offer in unspent)
         support = max(self._support(entry, vote) for vote in inputs) + _PER_VALUE * placed
+        if inputs[0].control.element.hidden:
+            support -= SURE  # A button that reveals the form is better than typing into it unseen.
         sure = any(vote.sure for vote in inputs)
         return Choice(entry, self._submitted(entry, inputs, last), support, sure, tuple(doubts))
 
@@ -94,13 +98,16 @@ class Arbiter(Struct, frozen=True):
         return vote.margin + _WEIGHT * (score - par)
 
     def _stands(self, entry: Entry, vote: Vote) -> bool:
-        """Once the request looks served, only a sure answer adds to it."""
+        """Once the request looks served, it takes a sure answer, or just the field for a value left over."""
         element = vote.control.element
         if vote.margin <= -SURE or self.progress.repeats(self.goal, element):
             return False
         if element.checked and (element.role == "radio" or not asks_to_undo(self.goal.text)):
             return False
-        return vote.sure or (bool(self.progress.open) and self._support(entry, vote) > 0)
+        if vote.sure or self.progress.open:
+            return vote.sure or self._support(entry, vote) > 0
+        left = (offer for offer in self.progress.unspent(self.offers) if offer.value == vote.value)
+        return any(suitability(offer, element, self.screen) > _JUST_THE_FIELD for offer in left)
 
     def _alone(self, entry: Entry, vote: Vote) -> Choice | None:
         """A link, a text, or a button with no step on the rest of its form."""

@@ -69,7 +69,11 @@ def kind_of(element: Element) -> Kind:
     if element.role in _TOGGLES:
         return Kind.TOGGLE
     href = element.attributes.get("href", "#").strip()
-    return Kind.BUTTON if href == "#" or href.startswith("javascript:") else Kind.LINK
+    return (
+        Kind.BUTTON
+        if href.startswith(("#", "javascript:")) and not href.startswith(("#/", "#!"))
+        else Kind.LINK
+    )
 
 
 def label_of(element: Element) -> str:

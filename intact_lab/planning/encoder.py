@@ -64,7 +64,9 @@ class Encoder:
         return _unit(means[np.argsort(order)])
 
     def _tokens(self, texts: Sequence[str]) -> list[list[int]]:
-        return [encoding.ids for encoding in self._tokenizer.encode_batch_fast(list(texts))]
+        # A script can write half a surrogate pair, which the tokenizer refuses.
+        whole = [text.encode(errors="replace").decode() for text in texts]
+        return [encoding.ids for encoding in self._tokenizer.encode_batch_fast(whole)]
 
     def _layer(self, states: Vectors, lengths: list[int], name: str) -> Vectors:
         attended = self._attend(states, lengths, f"{name}.attention.self")

@@ -101,6 +101,8 @@ _ON_THE_PAGE = _cue(
 _HOLD = _cue(r"(?:do not|don['’]t|without|never|not) (?:submit|send|press|click|sav|search)\w*")
 _UNDO = _cue(r"un(?:check|tick|select)|deselect|clear|(?:turn|switch) off|disable|opt out|toggle")
 _ORDINAL = _cue(r"\d+(?:st|nd|rd|th)|(?:first|last)(?! name)|second|third|fourth|fifth")
+_HERE = _cue(r"(?:of|on|in|for|from) this \w+")
+_FINDS = _cue(r"find (?:\w+ ){0,2}\w+s about|find .* (?:on|in) this (?:\w*site|blog|forum|shop|store)")
 _FOCUS = _cue(r"focus|click (?:on |in |into )?the (?:\w+ ){0,2}(?:text ?box|field|input)")
 
 
@@ -167,6 +169,8 @@ def _intent(plain: str) -> Intent:
     search = _cue(rf"{SEARCH}(?! (?:page|button|link))").search(plain)
     if search and verb != "fill" and (not lead or search.start() <= lead.start() or " for " in plain):
         return Intent.SEARCH
+    if _FINDS.search(plain):
+        return Intent.SEARCH
     if _BANNER.search(plain) and verb != "visit" and any(cue.search(plain) for cue, _, _ in _ANSWERS):
         return Intent.DISMISS
     if lead and verb == "fill":
@@ -197,12 +201,13 @@ def _goal(text: str) -> Goal:
     elif any(offer.kind in ("email", "password", "message") for offer in offers):
         intent = intent if intent in (Intent.SEARCH, Intent.FILL) else Intent.SEND
 
-    bare = text
+    bare = _HERE.sub("", text)
     for offer in offers:
         if offer.kind not in ("text", "query") or offer.key.endswith("name") or intent is Intent.SEARCH:
             bare = bare.replace(offer.text, " ")
     usual = [phrase for phrase, cue in _FORMS.items() if intent is Intent.SEND and cue.search(plain)][:1]
-    if intent is Intent.SEARCH:
-        return Goal(text, intent, offers, ("search",), reads=reads, subject=subject)
     topics = [offer.text for offer in offers if offer.kind == "query"]
+    if intent is Intent.SEARCH:
+        queries = ("search", *(topics if _FINDS.search(plain) else ()))
+        return Goal(text, intent, offers, queries, (), reads, subject)
     return Goal(text, intent, offers, (*(topics or [content(bare) or text]), *usual), (), reads, subject)

@@ -14,7 +14,7 @@ from intact_lab.planning.controls import INPUTS, Control, Group, Kind
 from intact_lab.planning.examples import EMPTY, FILLED
 from intact_lab.planning.goals import Goal, Intent, asks_to_write, counts
 from intact_lab.planning.matching import suited
-from intact_lab.planning.offers import Offer, by_handle, phrases
+from intact_lab.planning.offers import Offer, phrases
 from intact_lab.planning.progress import Progress
 from intact_lab.planning.prompts import prompt_for
 from intact_lab.planning.screen import Screen
@@ -45,7 +45,7 @@ class Poll:
         self._votes: dict[Control, Vote] = {}
         # Speculation: fields are asked as if the read had been made, in the same round as the texts.
         self._read = progress.wanted_read()
-        self._assumed = [by_handle(self._read, "")] if self._read else []
+        self._assumed = [progress.offer_of(self._read)] if self._read else []
 
     def consider(self, goal: Goal, groups: Sequence[Group], size: int) -> None:
         """Put the next `size` or so of the most promising controls up for a vote."""

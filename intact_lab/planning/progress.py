@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from intact_lab.gentree.element import Element
 from intact_lab.gentree.step import Step, Value
 from intact_lab.gentree.vocabulary import Operation, ValueSource
-from intact_lab.planning.controls import Group, Kind, kind_of, label_of, owner
+from intact_lab.planning.controls import INPUTS, Group, Kind, kind_of, label_of, owner
 from intact_lab.planning.goals import Goal, Intent, goals_of
 from intact_lab.planning.offers import Offer, by_handle, handles
 from intact_lab.planning.screen import Screen
@@ -19,6 +19,7 @@ class Progress:
         self.task = task
         self.goals = goals_of(task.request)
         self.reads = [s.value for s in task.log if s.operation is Operation.READ and s.value]
+        self.open = self.goals
         self.done: dict[Goal, list[Step]] = {goal: [] for goal in self.goals}
         goal, previous = self.goals[0], None
         for step in task.log:
@@ -30,17 +31,24 @@ class Progress:
         last = max((n for n, goal in enumerate(self.goals) if self._served(goal)), default=-1)
         self.open = self.goals[last + 1 :]
 
+    def reader(self) -> Goal | None:
+        """The first open goal that needs a value from the page and has not read it yet."""
+        unread = (g for g in self.open if all(s.operation is not Operation.READ for s in self.done[g]))
+        return next((goal for goal in unread if goal.reads), None)
+
     def wanted_read(self) -> Value | None:
-        """The handle under which the next read would be stored, if an open goal still needs one."""
-        for goal in self.open:
-            if goal.reads and not any(step.operation is Operation.READ for step in self.done[goal]):
-                return Value(ValueSource.PAGE, handle=f"page_{goal.reads}_{len(self.reads) + 1}")
-        return None
+        """The handle under which its read would be stored."""
+        goal = self.reader()
+        return Value(ValueSource.PAGE, handle=f"page_{goal.reads}_{len(self.reads) + 1}") if goal else None
 
     def offers(self, goal: Goal | None = None) -> list[Offer]:
         """The values of one goal, or of all, with the handles that any goal may use."""
         spans = [span for each in ([goal] if goal else self.goals) for span in each.spans]
-        return [*spans, *handles(self.task), *(by_handle(value, "") for value in self.reads)]
+        return [*spans, *handles(self.task), *map(self.offer_of, self.reads)]
+
+    def offer_of(self, read: Value) -> Offer:
+        searches = any(goal.reads and goal.intent is Intent.SEARCH for goal in self.open)
+        return by_handle(read, "search" if searches else "")
 
     def unspent(self, offers: Sequence[Offer], planned: Sequence[Step] = ()) -> list[Offer]:
         typed = [s.value for s in (*self.task.log, *planned) if s.value and s.operation is not Operation.READ]
@@ -87,23 +95,22 @@ class Progress:
 
     def _served(self, goal: Goal) -> bool:
         steps = self.done[goal]
-        inputs = [step for step in steps if step.operation in (Operation.TYPE, Operation.SELECT)]
-        inputs += [step for step in steps if kind_of(step.element) is Kind.TOGGLE]
-        if goal.intent is Intent.SEARCH:
-            return bool(inputs) and submits(steps[-1])
-        if goal.intent is Intent.FILL:
-            return any(
-                s.operation is not Operation.READ and kind_of(s.element) is not Kind.LINK for s in steps
-            ) and not self.unspent(goal.spans)
-        if goal.intent is Intent.SEND:
-            formless = bool(steps) and steps[-1].enter and not steps[-1].element.form
-            return (
-                bool(steps) and submits(steps[-1]) and not formless and bool(inputs or not self.offers(goal))
-            )
-        if goal.reads:
-            return any(step.operation is Operation.READ for step in steps)
-        if goal.intent in (Intent.ACT, Intent.DISMISS):
-            return any(submits(step) for step in steps)
+        acts = [step for step in steps if step.operation is not Operation.READ]
+        filled = any(kind_of(step.element) in INPUTS for step in acts)
+        sent = bool(acts) and submits(acts[-1])
+        match goal.intent:
+            case Intent.SEARCH:
+                return filled and sent
+            case Intent.SEND:
+                # Outside a form, Enter may have done nothing.
+                in_vain = sent and acts[-1].enter and not acts[-1].element.form
+                return sent and not in_vain and (filled or not self.offers(goal))
+            case Intent.FILL:
+                return (filled or sent) and not self.unspent(goal.spans)
+            case _ if goal.reads:
+                return len(acts) < len(steps)
+            case Intent.ACT | Intent.DISMISS:
+                return any(map(submits, acts)) or filled
         return bool(steps)
 
 

@@ -29,11 +29,13 @@ def typed_value(kind: str, text: str) -> str | None:
     return max(found, key=len)[:MAX_TEXT] if found else None
 
 
-def handle_kind(handle: str) -> str:
-    """The type of a read, which its handle names: `page_date_1` holds a date."""
-    return handle.removeprefix("page_").partition("_")[0]
-
-
 def read_value(step: Step, text: str) -> str | None:
-    """What the `read` step stores when its element says `text`; `None` if no such value is there."""
-    return typed_value(handle_kind(step.value.handle or "") if step.value else "text", text)
+    """What the `read` step stores when its element says `text`; `None` if no such value is there.
+
+    The handle names the type: `page_date_1` holds a date.
+    """
+    handle = (step.value and step.value.handle) or ""
+    kind = handle.removeprefix("page_").partition("_")[0]
+    if kind not in _PATTERNS and step.element.role == "heading":
+        text = f"Heading: {text}"  # So that a colon in the heading is not taken for the end of a label.
+    return typed_value(kind, text)

@@ -15,7 +15,7 @@ from intact_lab.gentree.element import Element
 from intact_lab.models.embedded_files import model_folder
 from intact_lab.planning.controls import label_of, names_of
 from intact_lab.planning.goals import Goal
-from intact_lab.planning.words import content, share, stems
+from intact_lab.planning.words import content, share, split_name, stems
 
 if TYPE_CHECKING:
     from intact_lab.planning.encoder import Encoder, Vectors
@@ -39,7 +39,9 @@ class Screen:
         if goal.opposites:
             reverse = self.likeness(goal.opposites, labels)
             meanings = [own - 3 * max(0, other - own) for own, other in zip(meanings, reverse, strict=True)]
-        return [0.75 * m + _overlap(goal, e) for m, e in zip(meanings, elements, strict=True)]
+        # Identifiers are not prose, and the encoder finds a little of everything in them.
+        weights = [0.75 if e.name or e.text or e.attributes.get("placeholder") else 0.55 for e in elements]
+        return [w * m + _overlap(goal, e) for w, m, e in zip(weights, meanings, elements, strict=True)]
 
     def rough_scores(self, goal: Goal, elements: Sequence[Element]) -> list[float]:
         """Fast enough for thousands of elements, and good enough to choose those worth a real score."""
@@ -66,6 +68,8 @@ def _overlap(goal: Goal, element: Element) -> float:
     label = label_of(element)
     options = " ".join(option.label for option in element.options if share(option.label, goal.text) == 1)
     words = f"{label} {names_of(element)} {options} {_TAG_WORDS.get(element.tag, '')}"
+    if goal.subject == goal.text:
+        words += " " + split_name(element.attributes.get("class", "")[:60])
     covered = max(share(query, words) for query in goal.queries)
     mentioned = 2.0 if options else share(label, " ".join((goal.text, *goal.queries)))
     verbatim = bool(stems(label)) and f" {label} " in f" {goal.text} ".translate(_PUNCTUATION)

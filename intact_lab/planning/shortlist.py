@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from intact_lab.planning.controls import INPUTS, Control, Group, Kind, expects
+from intact_lab.planning.controls import INPUTS, Control, Group, Kind, expects, label_of
 from intact_lab.planning.goals import Goal, Intent
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.screen import Screen
-from intact_lab.planning.words import content
+from intact_lab.planning.words import content, share
 
 MAX_FORM = 24
 """The most controls of one form that are considered; some sites put a whole page in one."""
@@ -33,17 +33,17 @@ def ranked(
     """The best groups first. Of each share, only a few times `size` controls get more than a rough score."""
     shares: dict[str, list[Control]] = {"form": [], "text": [], "other": []}
     for group in groups:
-        shares[_share(group)] += group.controls
+        shares[_part(group)] += group.controls
     reading = replace(goal, text=goal.subject, queries=(content(goal.subject),))
     scores: dict[Control, float] = {}
-    for share, aim, depth in (
+    for part, aim, depth in (
         ("form", goal, 6),
         ("other", goal, 2 if goal.fills else 10),
         ("text", reading, 3),
     ):
         if (
-            kept := _promising(shares[share], aim, screen, depth * size)
-            if share != "text" or goal.reads
+            kept := _promising(shares[part], aim, screen, depth * size)
+            if part != "text" or goal.reads
             else []
         ):
             scores.update(zip(kept, screen.scores(aim, [control.element for control in kept]), strict=True))
@@ -60,14 +60,14 @@ def shortlist(entries: Sequence[Entry], goal: Goal, size: int) -> list[Entry]:
     room = {"form": size * for_forms, "other": size * (1 - for_forms), "text": size * 0.5}
     chosen = []
     for entry in entries:
-        share = _share(entry.group)
-        if room[share] >= 0.5:
+        part = _part(entry.group)
+        if room[part] >= 0.5:
             chosen.append(entry)
-            room[share] -= len(entry.scores)
+            room[part] -= len(entry.scores)
     return chosen
 
 
-def _share(group: Group) -> str:
+def _part(group: Group) -> str:
     return "form" if group.of(*INPUTS) else "text" if group.of(Kind.TEXT) else "other"
 
 
@@ -77,6 +77,8 @@ def _prior(control: Control, goal: Goal) -> float:
     prior = -_HIDDEN * element.hidden
     if goal.intent is Intent.DISMISS and control.kind is not Kind.BUTTON:
         prior -= 0.5
+    if control.kind is Kind.TOGGLE and share(label_of(element), goal.text) < 0.4:
+        prior -= 0.25
     if control.kind is Kind.TEXT and element.tag == "h1" and _HEADING.search(goal.subject):
         prior += 0.6
     return prior
