@@ -29,11 +29,9 @@ def main() -> None:
         start = time.perf_counter()
         for tenth in range(1, 11):
             study = crawl(given, out, limit=arguments.pages * tenth // 10)
-            print(
-                f"{len(study['pages']):>5} pages, {len(study['failures'])} failed, "
-                f"{time.perf_counter() - start:6.0f} s, {psutil.Process().memory_info().rss / 2**20:4.0f} MiB",
-                flush=True,
-            )
+            seconds, memory = time.perf_counter() - start, psutil.Process().memory_info().rss >> 20
+            counts = f"{len(study['pages']):>5} pages, {len(study['failures'])} failed"
+            print(f"{counts}, {seconds:6.0f} s, {memory:4} MiB", flush=True)
         start = time.perf_counter()
         study_attribution(out)
         print(f"statistics: {time.perf_counter() - start:.2f} s")

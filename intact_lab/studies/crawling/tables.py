@@ -1,5 +1,7 @@
 """A crawl's records as tidy tables."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 from msgspec import structs
 
@@ -32,7 +34,7 @@ def tables_of(store: Store) -> dict[str, pd.DataFrame]:
             for party in census.third_parties
         ]
     numbers = [*COUNTS, *ORIGINS, "script_written", "unattributed", "third_parties"]
-    tables = {
+    tables: dict[str, tuple[Sequence[Sequence[object]], list[str]]] = {
         "pages": (pages, ["url", *numbers, "seconds", "tree"]),
         "page_capabilities": (capabilities, ["capability", *COUNTS]),
         "page_third_parties": (parties, ["site", "elements", "missed", "chain"]),
