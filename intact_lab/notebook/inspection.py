@@ -1,10 +1,26 @@
 """Everything that the inspector says about one element."""
 
-from intact_lab.gentree import Element, GenTree, Operation, Party, Step, Value, ValueSource, affords
+from collections.abc import Iterator
+
+from intact_lab.gentree import (
+    Edge,
+    EdgeKind,
+    Element,
+    Explanation,
+    GenTree,
+    Operation,
+    Party,
+    Step,
+    Value,
+    ValueSource,
+    affords,
+)
+from intact_lab.notebook.captions import Caption, caption
 from intact_lab.notebook.rendering import render
 from intact_lab.policy import Policy
 
 _MARKUP = 1500
+_VALUED = (Operation.TYPE, Operation.SELECT)
 
 
 def inspect(tree: GenTree, element: Element, policy: Policy) -> str:
@@ -22,10 +38,15 @@ def inspect(tree: GenTree, element: Element, policy: Policy) -> str:
         element,
         ancestors=tree.ancestors(element)[:5][::-1],
         markup=markup + "…" * (len(markup) == _MARKUP),
-        paths=[path.text.splitlines() for path in paths],
+        paths=[list(_hops(tree, path)) for path in paths],
         rules=tree.rules(element),
         verdicts=[(step.operation, policy.decide(tree, step)) for step in steps],
     )
 
 
-_VALUED = (Operation.TYPE, Operation.SELECT)
+def _hops(tree: GenTree, path: Explanation) -> Iterator[tuple[Edge | None, Caption]]:
+    """The author, then each edge with where it leads. A run of `contains` is told as one."""
+    yield None, caption(tree, path[0].source)
+    for edge, following in zip(path, (*path[1:], None), strict=True):
+        if not (following and edge.kind is following.kind is EdgeKind.CONTAINS):
+            yield edge, caption(tree, edge.target)

@@ -4,10 +4,10 @@ those wrote."""
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
 
 from intact_lab.gentree import Edge, EdgeKind, Element, GenTree, Party
 from intact_lab.gentree.graph import UNKNOWN_SITE
+from intact_lab.notebook.captions import caption
 from intact_lab.notebook.rendering import handle
 
 MAX_SITES = 10
@@ -35,16 +35,16 @@ class Lineage:
 
     def __init__(self, tree: GenTree) -> None:
         self._tree = tree
-        self._urls = {f"script:{script.id}": script.url for script in tree.snapshot.scripts}
-        self._urls |= {f"frame:{frame.id}": frame.url for frame in tree.snapshot.frames}
+        self._shares = Counter(f"site:{author}" for element in tree for author in element.authors)
+        """A group lies in the lane of its most specific author: the one that wrote least."""
         self.vertices: dict[str, Vertex] = {}
         self.links: set[Link] = set()
         for number, (paths, elements) in enumerate(self._groups().items()):
             self._add(f"group:{number}", paths, elements)
         self._add_loaders()
-        self._merge(0, MAX_SITES, "site")
-        self._merge(1, MAX_WRITERS, "script")
-        self._merge(2, MAX_GROUPS, "group")
+        self._merge(0, MAX_SITES, "sites")
+        self._merge(1, MAX_WRITERS, "scripts")
+        self._merge(2, MAX_GROUPS, "groups")
 
     def _groups(self) -> dict[frozenset[tuple[Edge, ...]], list[Element]]:
         groups = defaultdict(list)
@@ -77,11 +77,11 @@ class Lineage:
     def _add(self, group: str, paths: frozenset[tuple[Edge, ...]], elements: list[Element]) -> None:
         members = {element.id: element for element in elements}
         for path in sorted(paths, key=lambda path: path[0].source):
-            site = path[0].source
             for edge in path:
-                self._vertex(edge.source, site).elements |= members
+                self._vertex(edge.source, path[0].source).elements |= members
                 self.links.add((edge.source, edge.kind, edge.target or group))
-            self.vertices.setdefault(group, Vertex(2, handle(elements[0]), site, members))
+        lane = min((path[0].source for path in paths), key=lambda site: (self._shares[site], site))
+        self.vertices[group] = Vertex(2, handle(max(elements, key=_prominence)), lane, members)
 
     def _add_loaders(self) -> None:
         """A tag manager writes nothing itself, yet brings in those who do."""
@@ -104,27 +104,29 @@ class Lineage:
                     self.links.add((loader, EdgeKind.LOADED, loaded))
 
     def _vertex(self, name: str, site: str) -> Vertex:
-        kind, _, rest = name.partition(":")
-        if kind == "site":
-            label = "unknown author" if name == UNKNOWN_SITE else rest
-        else:
-            url = self._urls[name]
-            label = urlsplit(url).path.rstrip("/").rpartition("/")[2] or url or "inline code"
-        return self.vertices.setdefault(name, Vertex(int(kind != "site"), label, site))
+        if name not in self.vertices:
+            self.vertices[name] = Vertex(int(name != site), caption(self._tree, name).label, site)
+        return self.vertices[name]
 
     def _merge(self, column: int, limit: int, noun: str) -> None:
         """Keep the largest of a column, lane by lane, and let one vertex stand for the rest."""
-        seen, renamed = Counter[str](), {}
+        lanes, renamed = defaultdict(list), dict[str, str]()
         for name, vertex in sorted(self.vertices.items(), key=lambda each: -len(each[1].elements)):
-            lane = vertex.site if column else ""
             if vertex.column == column:
-                seen[lane] += 1
-                if seen[lane] > limit:
-                    rest = renamed[name] = f"rest:{column}:{lane}"
-                    other = self.vertices.setdefault(rest, Vertex(column, "", lane or rest))
-                    other.elements |= self.vertices.pop(name).elements
-                    other.label = f"{seen[lane] - limit} more {noun}{'s' * (seen[lane] > limit + 1)}"
+                lanes[vertex.site if column else ""].append(name)
+        for lane, names in lanes.items():
+            if len(small := names[limit:]) > 1:
+                rest = f"rest:{column}:{lane}"
+                members = {
+                    key: each for name in small for key, each in self.vertices.pop(name).elements.items()
+                }
+                self.vertices[rest] = Vertex(column, f"{len(small)} more {noun}", lane or rest, members)
+                renamed |= dict.fromkeys(small, rest)
         for vertex in self.vertices.values():
             vertex.site = renamed.get(vertex.site, vertex.site)
         links = ((renamed.get(source, source), kind, renamed.get(to, to)) for source, kind, to in self.links)
         self.links = {link for link in links if link[0] != link[2]}
+
+
+def _prominence(element: Element) -> tuple[bool, float]:
+    return not element.hidden, element.box[2] * element.box[3] if element.box else 0

@@ -44,13 +44,17 @@ class Sheet:
         self._tall: list[Shape] = []
         for element, node in zip(tree.elements, tree.snapshot.nodes, strict=True):
             if (box := element.box) and box[2] > 0 and box[3] > 0 and not element.hidden:
-                words = element.text if node.texts else element.attributes.get("placeholder", "")
+                words = " ".join(text for _, text in node.texts) or element.attributes.get("placeholder", "")
                 shape = Shape(element, box, "" if self._photographed(box) else words)
                 (self._tall if box[3] > BAND else self._bands[int(box[1] // BAND)]).append(shape)
 
     def shapes(self, band: int, tones: Mapping[str, str]) -> list[Shape]:
         """What to draw in and around a band, largest first, so that the smallest is under the pointer."""
-        wanted = [shape for shape in self._near(band, 1) if shape.words or shape.element.id in tones]
+        near = (shape for shape in self._near(band, 1) if shape.words or shape.element.id in tones)
+        # Wrappers often share one box, and their outlines would add up to a heavy line.
+        wanted = list(
+            {(shape.box, shape.words, tones.get(shape.element.id)): shape for shape in near}.values()
+        )
         wanted.sort(key=lambda shape: (shape.element.trusted, abs(shape.box[1] - band * BAND)))
         return sorted(wanted[:MAX_BOXES], key=_area, reverse=True)
 

@@ -16,9 +16,14 @@ class Stop(NamedTuple):
 
 
 def stops_of(plan: Plan) -> list[Stop]:
-    """The calls in order, then the steps that no call was about."""
+    """The calls round by round, then the steps that no call was about.
+
+    The calls of a round run side by side, so those that led to a step come first, in the order of the steps.
+    """
     acted_on = {step.element.id: step.element for step in plan.steps}
-    stops = [Stop(call, _element(plan, call.element, acted_on), []) for call in plan.trace]
+    ranks: dict[str | None, int] = {element_id: rank for rank, element_id in enumerate(acted_on)}
+    calls = sorted(plan.trace, key=lambda call: (call.round, ranks.get(call.element, len(ranks))))
+    stops = [Stop(call, _element(plan, call.element, acted_on), []) for call in calls]
     last = {stop.call.element: stop for stop in stops if stop.call}
     for step in plan.steps:
         # A planner that shows no element alone decides all its steps in a call about the whole page.

@@ -45,6 +45,7 @@ class Workbench(PagePanel):
         self._shell = render("workbench.shell")
         self.source = self._saved
         self._check()
+        self.observe(self._check, "source")
 
     @property
     def policy(self) -> Policy:
@@ -82,7 +83,6 @@ class Workbench(PagePanel):
     def _explained(self, policy: Policy) -> dict[tuple[str, Operation], Explanation]:
         return {(each.step.element.id, each.step.operation): each for each in policy.explain_page(self.tree)}
 
-    @traitlets.observe("source")
     def _check(self, _change: object = None) -> None:
         with self.hold_sync():
             self._notice = ""
@@ -97,7 +97,7 @@ class Workbench(PagePanel):
             except PolicyError:
                 policy = None
             else:
-                self._now = self._explained(policy)
+                self._now = self._before if self.source == self._saved else self._explained(policy)
             self._valid = policy is not None
             self._status = render("workbench.status", self._name, self.source != self._saved, self._valid)
             self._tests = render("workbench.tests", policy.test() if policy else None)

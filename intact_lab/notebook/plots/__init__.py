@@ -1,1 +1,6 @@
-"""Figures fit for a paper, from the tables of studies."""
+"""Figures fit for a paper. Each takes a study and returns a matplotlib figure."""
+
+from intact_lab.notebook.plots.attacks import attack_classes, attack_funnel
+from intact_lab.notebook.plots.planners import consent_burden, cost, latency
+
+__all__ = ["attack_classes", "attack_funnel", "consent_burden", "cost", "latency"]
