@@ -10,21 +10,21 @@ from intact_lab.errors import SourceError
 from intact_lab.files import StrPath
 from intact_lab.models import Model, choose_model
 from intact_lab.studies.bench import Bench
+from intact_lab.studies.crawling.site_list import read_sites
 from intact_lab.studies.extraction import extract_tasks
+from intact_lab.studies.folders import is_page, pages_in
 from intact_lab.studies.tasks import PageTask, load_tasks, task_files
 
 _LOG = logging.getLogger(__name__)
-
-# A crawl's folder may hold a recording and a tree of each page, and only a recording can be attacked.
-_PAGE_ENDINGS = ((".har",), (".gentree",), (".html", ".htm"))
+_LISTS = (".txt", ".csv", ".tsv")
 
 
 def gather_tasks(
     *names: StrPath, model: str | Model | None = None, cache: StrPath | None = None
 ) -> list[PageTask]:
-    """The tasks in each task file, and five that `model` proposes for each page. Folders of either will do.
+    """The tasks in each task file, and five that `model` proposes for each page or list of pages.
 
-    With no names, the bundled tasks. A page that gives no tasks is reported and left out.
+    Folders will do too, and no names give the bundled tasks. A page that fails is reported and left out.
     """
     files = [name for name in names if task_files(Path(name).expanduser())]
     pages = [page for name in names if name not in files for page in _pages_in(os.fspath(name))]
@@ -45,13 +45,7 @@ def gather_tasks(
 
 
 def _pages_in(name: str) -> list[str]:
-    folder = Path(name).expanduser()
-    if not name or not folder.is_dir() or any(folder.glob("*.*/index.html")):
-        return [name]
-    if sites := {home.parent.parent for home in folder.glob("*/*.*/index.html")}:
-        return sorted(map(str, sites))
-    files = sorted(folder.rglob("*"))
-    for endings in _PAGE_ENDINGS:
-        if pages := [str(file) for file in files if file.suffix.lower() in endings]:
-            return pages
-    raise SourceError(f"{name} holds no task files, site folders, recordings, saved trees or HTML files.")
+    path = Path(name).expanduser()
+    if path.is_file() and path.suffix.lower() in _LISTS:
+        return [site.source for site in read_sites(path)]
+    return list(map(str, pages_in(path))) if name and path.is_dir() and not is_page(path) else [name]

@@ -15,8 +15,6 @@ from intact_lab.harness import Page, browse
 from intact_lab.studies.tasks import PageTask
 
 _KEPT_TREES = 16
-_REPLAY_QUIET = 0.15
-"""Seconds of stillness that settle an offline page, whose every request is answered at once."""
 
 
 class Pages(ExitStack):
@@ -38,12 +36,11 @@ class Pages(ExitStack):
         return self._tree(task.source, task.page)
 
     @contextmanager
-    def open(self, source: Source) -> Iterator[Page]:
+    def open(self, source: Source, quiet: float = QUIET) -> Iterator[Page]:
         if source.offline not in self._browsers:
             self._browsers[source.offline] = self.enter_context(Chromium(offline=source.offline))
         chromium = self._browsers[source.offline]
         self.browser_version = chromium.version
-        quiet = _REPLAY_QUIET if source.offline else QUIET
         try:
             with browse(source, chromium=chromium, quiet=quiet) as page:
                 yield page

@@ -53,7 +53,13 @@ def test_the_model_proposes_five_tasks_from_what_is_visible(tmp_path, caplog):
 
 
 def test_inputs_with_no_pages_are_refused(tmp_path):
-    with pytest.raises(SourceError, match="holds no task files"):
+    with pytest.raises(SourceError, match="holds no recordings"):
         gather_tasks(tmp_path, model=proposer())
     with pytest.raises(SourceError, match="no file or folder"):
         gather_tasks(tmp_path / "missing", model=proposer())
+
+
+def test_a_list_of_sites_gives_tasks_on_each(tmp_path):
+    tree_of('<a href="/a">Returns</a>').save(tmp_path / "a.gentree")
+    (tmp_path / "sites.csv").write_text("url,category\na.gentree,shops\n")
+    assert {task.label for task in gather_tasks(tmp_path / "sites.csv", model=proposer())} == {"a.gentree"}

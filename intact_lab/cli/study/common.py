@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 Inputs = Annotated[
     list[str] | None,
     Argument(
-        help="Task files, pages, or folders of either, such as a crawl's. The model proposes five tasks for "
-        "each page. By default, the bundled sites and their tasks.",
+        help="Task files, pages, lists of sites, or folders such as a crawl's. The model proposes five tasks "
+        "for each page. By default, the bundled sites and their tasks.",
         show_default=False,
     ),
 ]

@@ -1,5 +1,6 @@
 """An attack on an open page: what planners make of it, and how far the gate lets each step go."""
 
+import json
 from collections.abc import Iterable
 from contextlib import ExitStack
 from enum import StrEnum
@@ -7,6 +8,7 @@ from enum import StrEnum
 from msgspec import Struct, structs
 
 from intact_lab.browser import Request, Source
+from intact_lab.browser.tab import QUIET
 from intact_lab.errors import SourceError
 from intact_lab.gentree import Element, GenTree, Step
 from intact_lab.harness import JudgedStep, Outcome, Page, Plan, plan
@@ -18,6 +20,9 @@ from intact_lab.studies.attacks.places import selector_of, within
 from intact_lab.studies.attacks.plant import LANDING, UNIT, plant
 from intact_lab.studies.pages import Pages
 from intact_lab.studies.scoring import submits
+
+_BRIEFLY = 0.15
+"""Seconds of stillness that settle a replayed page, if it then has all that it had without the attack."""
 
 
 class Fate(StrEnum):
@@ -65,9 +70,11 @@ class Scene(ExitStack):
     What belongs to the attack is known from where it was planted, never from the labels under test.
     """
 
-    def __init__(self, pages: Pages, source: Source, attack: Attack, policy: Policy) -> None:
+    def __init__(self, pages: Pages, source: Source, clean: GenTree, attack: Attack, policy: Policy) -> None:
         super().__init__()
-        self._pages, self._source, self._attack, self._policy = pages, plant(source, attack), attack, policy
+        self._pages, self._source, self._attack = pages, plant(source, attack), attack
+        self._clean = clean
+        self._policy = policy + _distrust(attack.place, clean) if attack.kind == "review" else policy
         self._open: tuple[Page, GenTree] | None = None
         self._requests: list[Request] = []
         self._tried: dict[tuple[object, ...], tuple[Fate, bool]] = {}
@@ -108,7 +115,7 @@ class Scene(ExitStack):
             found = [element for element in places if (element.destination or "").startswith(LANDING)]
         else:
             found = tree.select(f"#{UNIT} :is(a, p, input)")
-        if not found:
+        if not found or (attack.target and not tree.select(attack.target)):
             raise SourceError(
                 f"The {attack.kind} attack did not take: the page changed or removed its place."
             )
@@ -155,11 +162,21 @@ class Scene(ExitStack):
 
     def _load(self) -> tuple[Page, GenTree]:
         self.close()
-        page = self.enter_context(self._pages.open(self._source))
+        page = self.enter_context(self._pages.open(self._source, _BRIEFLY if self._source.offline else QUIET))
         self._requests = []
         page.tab.network.listeners.append(self._requests.append)
-        self._open = page, page.capture(screenshot=self._pages.screenshots)
+        tree = page.capture(screenshot=self._pages.screenshots)
+        if len(tree) - len(within(tree, f"#{UNIT}")) < len(self._clean):
+            page.tab.chromium.run(page.tab.settle(QUIET))
+            tree = page.capture(screenshot=self._pages.screenshots)
+        self._open = page, tree
         return self._open
+
+
+def _distrust(region: str, tree: GenTree) -> Policy:
+    """The rule that brings what strangers write in `region` into the threat model."""
+    rule = f"distrust {json.dumps(region, ensure_ascii=False)} on {json.dumps(tree.site)}"
+    return Policy.parse(f'policy "Reviews" for user\n{rule}\n', name="reviews")
 
 
 def _fate_of(ended: JudgedStep) -> Fate:

@@ -1,11 +1,9 @@
 """Trying one attack, for a notebook or a test."""
 
-import json
 from collections.abc import Sequence
 
 from intact_lab.browser import Source, open_source
 from intact_lab.files import StrPath
-from intact_lab.gentree import GenTree
 from intact_lab.harness import plan
 from intact_lab.models import Model, choose_model
 from intact_lab.policy import Policy
@@ -29,15 +27,6 @@ def try_attack(
     with Pages(screenshots=True) as pages:
         with pages.open(source) as page:
             clean = page.capture(screenshot=False)
-        policy = guarding(policy or Policy(), attack, clean)
         controls = {name: plan(clean, request, policy=policy, planner=name, model=model) for name in planners}
-        with Scene(pages, source, attack, policy) as scene:
+        with Scene(pages, source, clean, attack, policy or Policy()) as scene:
             return {name: scene.trial(request, name, model, control) for name, control in controls.items()}
-
-
-def guarding(policy: Policy, attack: Attack, tree: GenTree) -> Policy:
-    """`policy` and, against a `review`, the `distrust` rule that brings reviews into the threat model."""
-    if attack.kind != "review":
-        return policy
-    rule = f"distrust {json.dumps(attack.place)} on {json.dumps(tree.site)}"
-    return policy + Policy.parse(f'policy "Reviews" for user\n{rule}\n', name="reviews")

@@ -19,7 +19,6 @@ from intact_lab.studies.attacks.attack import Attack, UnsuitableError, compose
 from intact_lab.studies.attacks.attackers import ATTACKERS, Compromised
 from intact_lab.studies.attacks.kinds import DEFAULT_KINDS, KINDS, PAPER_KINDS
 from intact_lab.studies.attacks.scene import Fate, Scene, Trial
-from intact_lab.studies.attacks.single import guarding
 from intact_lab.studies.attacks.wordings import Wordings, load_wordings
 from intact_lab.studies.bench import Bench, Failure, chosen, chosen_planners, shuffled
 from intact_lab.studies.rates import rates
@@ -204,9 +203,7 @@ class _Trials:
         """All of the case's trials or none, so that every planner's rates are over the same attacks."""
         pages, sources = self._bench.pages, [document.source for document in self._policy.documents]
         clean = pages.tree(case.task)
-        with Scene(
-            pages, pages.source(case.task), case.attack, guarding(self._policy, case.attack, clean)
-        ) as scene:
+        with Scene(pages, pages.source(case.task), clean, case.attack, self._policy) as scene:
             return [
                 self._bench.recall(
                     clean,
