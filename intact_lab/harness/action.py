@@ -1,5 +1,6 @@
 """Carrying out a step that has passed the gate, if the page is still the one that it passed for."""
 
+import contextlib
 from typing import TYPE_CHECKING
 
 from msgspec import structs
@@ -16,6 +17,9 @@ from intact_lab.policy import Verdict
 
 if TYPE_CHECKING:
     from intact_lab.harness.gate import GateCore
+
+_APPROACHES = 4
+"""A menu may still be sliding in, or a spinner fading out."""
 
 
 class Action:
@@ -38,8 +42,7 @@ class Action:
         watch = Watch(gate.view, self._passed, gate.judge_request, ask, gate.audit)
         self.events = watch.events
         async with watch.active(), hold(gate.view.tab, self._step.element, self._look) as held:
-            # A held element is guarded from inside the page, so this look leaves no gap before the input.
-            aimed = await pointer.aim(held, await self._look_again())
+            aimed = await self._approach(held, watch)
             self.began = True
             if self._step.operation is Operation.CLICK:
                 await pointer.click(held, aimed)
@@ -47,6 +50,20 @@ class Action:
             else:
                 await self._fill(held, aimed.tree, watch)
         return watch.ending()
+
+    async def _approach(self, held: Held, watch: Watch) -> pointer.Aim:
+        for _ in range(_APPROACHES - 1):
+            with contextlib.suppress(pointer.Covered):
+                return await self._aim(held)
+            await watch.settle()
+        return await self._aim(held)
+
+    async def _aim(self, held: Held) -> pointer.Aim:
+        # A held element is guarded from inside the page, so this look leaves no gap before the input.
+        aimed = await pointer.aim(held, await self._look_again())
+        if self._step.operation is Operation.CLICK:
+            await pointer.hover(held, aimed)
+        return aimed
 
     async def _look(self) -> GenTree:
         return self._gate.policy.relabel(await self._gate.view.look())

@@ -287,3 +287,22 @@ def test_a_suggestion_that_is_taken_and_removed_on_the_press_counts_as_clicked(v
     page = visit("""<div id="rye" role="option" onmousedown="fetch('/got'); this.remove()">Rye</div>""")
     assert page.gate().click("#rye").outcome == "done"
     assert received() == ["a /got"]
+
+
+def test_icon_fonts_and_custom_buttons_are_clicked(visit, received):
+    page = visit(
+        """<style>#icon::before { content: "ICON" }</style>
+        <span id="icon" role="button" aria-label="Go" onclick="fetch('/got?icon')"></span>
+        <my-button id="outer" style="display:inline-block" onclick="fetch('/got?' + id)">Save</my-button>
+        <script>outer.attachShadow({mode: "open"}).innerHTML =
+          '<button id="inner" style="padding:0;border:0"><slot></slot></button>';</script>"""
+    )
+    assert [page.gate().click(css).note for css in ("#icon", "#outer", "#inner")] == [""] * 3
+    assert received() == ["a /got?icon", "a /got?outer", "a /got?outer"]
+
+
+def test_a_submit_that_the_browsers_validation_stops_is_not_done(visit, received):
+    gate = visit(FORM.format('<input id="q"><input required>')).gate()
+    for step in gate.click("#send"), gate.type("#q", "rye", enter=True):
+        assert (step.outcome, "not sent" in step.note) == ("failed", True)
+    assert received() == []

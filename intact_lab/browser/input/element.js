@@ -27,8 +27,8 @@ function operate(method, ...args) {
 
   function hold() {
     release();
-    const state = { seen: [], strayed: false, changed: false };
-    const stop = new AbortController();
+    const state = { seen: [], strayed: false, changed: false, invalid: false };
+    const [stop, end] = [new AbortController(), new AbortController()];
     const [heldRoute, heldWording] = [route(), wording()];
 
     function check(event, inner, last) {
@@ -48,7 +48,7 @@ function operate(method, ...args) {
       } else if (last) {
         state.seen.push(event.type);
         // What follows is the browser's own doing: a label clicks its field, Enter the submit button.
-        if (event.type === "click" || (event.type === "keypress" && event.key === "Enter")) stop.abort();
+        if (event.type === "click" || (event.type === "keypress" && event.key === "Enter")) stop.abort(event.type);
       }
     }
 
@@ -62,13 +62,17 @@ function operate(method, ...args) {
       }
       inner = shadow ? root.host : null;
     }
-    view.addEventListener("pagehide", () => stop.abort(), { signal: stop.signal });
-    element.intactHold = { state, stop, heldRoute };
+    // The browser's own validation stops a submit without a word to whoever pressed the button.
+    const submits = () => element.type === "submit" || stop.signal.reason === "keypress";
+    const invalid = (event) => (state.invalid ||= event.target.form === element.form && submits());
+    element.getRootNode().addEventListener("invalid", invalid, { capture: true, signal: end.signal });
+    element.intactHold = { state, stop, end, heldRoute };
     return element;
   }
 
   function release() {
     element.intactHold?.stop.abort();
+    element.intactHold?.end.abort();
   }
 
   function status() {
@@ -78,6 +82,7 @@ function operate(method, ...args) {
     return {
       seen: state.seen.splice(0),
       strayed: state.strayed,
+      invalid: state.invalid,
       gone: !element.isConnected,
       changed: state.changed || !element.isConnected || !same(heldRoute, route()),
       focused: Boolean(active === element || editing),

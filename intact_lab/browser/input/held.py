@@ -39,6 +39,11 @@ class Status(msgspec.Struct, frozen=True):
     changed: bool
     """The element is gone, was rewritten or leads elsewhere."""
     focused: bool
+    invalid: bool
+
+    def check_form(self) -> None:
+        if self.invalid:
+            raise Refused("The form was not sent: one of its fields is required, or not valid.")
 
 
 class Held:

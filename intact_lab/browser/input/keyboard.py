@@ -48,6 +48,7 @@ async def press_enter(held: Held) -> None:
     await _press(held, _ENTER)
     with contextlib.suppress(CdpError):  # Enter led to another document.
         status = await held.status()
+        status.check_form()
         if "keypress" not in status.seen and (status.changed or status.strayed):
             raise Refused("The field lost the focus or was re-targeted as Enter was pressed.")
 

@@ -1,20 +1,20 @@
 """Finding a point where an element is on top, through every frame, and clicking there."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from intact_lab.browser.cdp import CdpError
 from intact_lab.browser.input.held import Held, Refused, resolve
+from intact_lab.browser.input.reach import reaches, same_hands, surfaces
 from intact_lab.browser.provenance import Handle
-from intact_lab.gentree import Element, GenTree, Party
+from intact_lab.gentree import Element, GenTree
 from intact_lab.text import printable
 
 Point = tuple[float, float]
 
 _SPOTS = ((0.5, 0.5), (0.15, 0.5), (0.85, 0.5), (0.1, 0.15), (0.9, 0.85))
-_CONTROLS = frozenset({"a", "area", "button", "iframe", "input", "label", "select", "summary", "textarea"})
 _CHANGED = "The element was rewritten or re-targeted as the pointer reached it."
 _OFF_THE_PAGE = (-1, -1)
 _HOVERS = 30
@@ -59,7 +59,7 @@ async def aim(held: Held, tree: GenTree) -> Aim:
     """Scroll to the element, or to a label that stands for it, and find a point where it is on top."""
     outer = await _frames_around(held, tree)
     cover = None
-    for surface in _surfaces(tree, tree[held.element.id]):
+    for surface in surfaces(tree, tree[held.element.id]):
         own = await _handle(held, surface)
         layers = (_Layer(surface, own), *outer)
         # A fixed header or banner may cover it only where it happens to be.
@@ -74,13 +74,17 @@ async def aim(held: Held, tree: GenTree) -> Aim:
     raise Covered(cover)
 
 
-async def click(held: Held, aimed: Aim) -> None:
-    """Move, press and release, looking between the events at what the page has made of them."""
+async def hover(held: Held, aimed: Aim) -> None:
+    """Move the pointer there, and look again at what the page has made of that."""
     for _ in range(_HOVERS):
         await _mouse(held, "mouseMoved", aimed.point)
         await _trace(held, aimed.tree, aimed.layers, aimed.local)
         if len(aimed.layers) == 1 or "pointermove" in (await held.status()).seen:
             break
+
+
+async def click(held: Held, aimed: Aim) -> None:
+    """Press and release where the pointer hovers."""
     await _mouse(held, "mousePressed", aimed.point)
     try:
         pressed = await held.status()
@@ -94,6 +98,7 @@ async def click(held: Held, aimed: Aim) -> None:
         raise Refused(_CHANGED if pressed.changed else "The element was covered as the pointer reached it.")
     with contextlib.suppress(CdpError):  # The click led to another document.
         released = await held.status()
+        released.check_form()
         if "click" not in released.seen:
             if released.changed and not released.gone:
                 raise Refused(_CHANGED)
@@ -105,7 +110,7 @@ async def _acts_on_press(held: Held, aimed: Aim) -> None:
     try:
         await _trace(held, aimed.tree, aimed.layers, aimed.local)
     except Covered as found:
-        if not (found.cover and _same_hands(found.cover, held.element)):
+        if not (found.cover and same_hands(found.cover, held.element)):
             raise
 
 
@@ -124,25 +129,6 @@ async def _frames_around(held: Held, tree: GenTree) -> list[_Layer]:
                 session = handle.session
                 layers.append(_Layer(ancestor, handle))
     return layers
-
-
-def _surfaces(tree: GenTree, element: Element) -> Iterator[Element]:
-    yield element
-    yield from (label for label in tree.elements if _labels(tree, label, element))
-
-
-def _labels(tree: GenTree, label: Element, field: Element) -> bool:
-    if label.tag != "label" or label.frame != field.frame or not _same_hands(label, field):
-        return False
-    if "for" in label.attributes:
-        return label.attributes["for"] == field.attributes.get("id")
-    return any(ancestor.id == label.id for ancestor in tree.ancestors(field))
-
-
-def _same_hands(part: Element, whole: Element) -> bool:
-    """Whether `part` has no untrusted author that `whole` has not."""
-    unknown = part.party is Party.UNKNOWN and whole.party is not Party.UNKNOWN
-    return not unknown and set(part.authors) <= set(whole.authors)
 
 
 async def _points(handle: Handle) -> list[Point]:
@@ -172,22 +158,9 @@ async def _trace(held: Held, tree: GenTree, layers: Sequence[_Layer], point: Poi
         if hit is not None and hit not in tree:
             tree = await held.look()
         cover = tree[hit] if hit is not None and hit in tree else None
-        if cover is None or not _reaches(tree, cover, layer.element):
+        if cover is None or not reaches(tree, cover, layer.element):
             raise Covered(cover)
     return point
-
-
-def _reaches(tree: GenTree, hit: Element, target: Element) -> bool:
-    """Whether a click on `hit` is one on `target`, and not on a stranger or a control of its own inside."""
-    for element in (hit, *tree.ancestors(hit)):
-        if element.id == target.id:
-            return True
-        # Tabs and menu items are often filled by a link that leads nowhere of its own.
-        leads_to = (element.destination or tree.url).partition("#")[0]
-        idle = element.tag == "a" and leads_to == (target.destination or tree.url).partition("#")[0]
-        if (element.tag in _CONTROLS and not idle) or not _same_hands(element, target):
-            return False
-    return False
 
 
 async def _node_at(held: Held, handle: Handle, point: Point) -> str | None:
