@@ -8,6 +8,7 @@ from math import inf
 from lark import Token
 
 from intact_lab.policy.diagnostics import Report
+from intact_lab.policy.document import OPERATIONS
 from intact_lab.policy.source import normalised
 from intact_lab.policy.syntax import Statement, branches, parse, span, tokenise
 
@@ -61,10 +62,22 @@ def _breaks(statement: Statement) -> dict[int, int]:
     else:
         own_line = ("UNLESS", "BECAUSE") if "when" in tokens else ("BECAUSE",)
         indents |= {i: 2 for i, token in enumerate(tokens) if token.type in own_line}
+    indents |= _open_lists(tokens, 0 if tree.data in ("definition", "relabelling") else 4)
     breaks: dict[int, int] = {}
     for start, end in pairwise([*sorted(indents), len(tokens)]):
         breaks |= dict(_wrap(tokens[start:end], indents[start]))
     return breaks
+
+
+def _open_lists(tokens: list[Token], indent: int) -> dict[int, int]:
+    """A list that ends with a comma gets a line for each member."""
+    indents, opening = dict[int, int](), 0
+    for index, token in enumerate(tokens):
+        if token.type == "LSQB":
+            opening = index
+        elif token.type == "RSQB" and tokens[index - 1].type == "COMMA":
+            indents |= {**dict.fromkeys(range(opening + 1, index, 2), indent + 2), index: indent}
+    return indents
 
 
 def _wrap(tokens: list[Token], indent: int, levels: int = 10) -> Iterator[tuple[int, int]]:
@@ -94,8 +107,10 @@ def _joints(tokens: list[Token]) -> Iterator[tuple[float, _Joint, int]]:
         listing = previous.type == "LSQB" or (listing and previous.type != "RSQB")
         if token.type in ("OR", "AND"):
             yield depth, _Joint[token.type], index
-        elif previous.type == "COMMA" and token.type != "RSQB":
-            yield (inf, _Joint.MEMBER, index) if listing else (depth, _Joint.COMMA, index)
+        elif previous.type == "COMMA" and listing:
+            yield inf, _Joint.MEMBER, index
+        elif previous.type == "COMMA" and token.value not in OPERATIONS:
+            yield depth, _Joint.COMMA, index
         elif token.type in ("WHEN", "UNLESS") and len(one_line(tokens[:index])) > WIDTH // 4:
             yield depth, _Joint.CLAUSE, index
 
@@ -115,12 +130,13 @@ def _lines(tokens: list[Token], breaks: dict[int, int], apart: set[int]) -> list
             lines[-1] += _gap(previous, token) + token
         else:
             indent = breaks.get(id(token), 4)
-            opens = indent == 0 and token.type != "RBRACE"
+            closes = token.type in ("RBRACE", "RSQB")
+            opens = indent == 0 and not closes
             block = [*waiting, (token, skipped > 1)]
             if id(token) in apart and not any(blank for _, blank in block):
                 block[0] = block[0][0], True
             for each, blank in block:
-                margin = 2 if token.type == "RBRACE" and each is not token else indent
+                margin = indent + 2 if closes and each is not token else indent
                 lines += [""] * (blank and opens and bool(lines)) + [" " * margin + each.rstrip()]
             waiting = []
     for comment, blank in waiting:

@@ -48,6 +48,11 @@ def test_long_conditions_and_lists_are_wrapped():
     assert lines[-1] == '    or element.text contains "word 3" and element.hidden'
 
 
+def test_a_list_that_ends_with_a_comma_gets_a_line_for_each_member():
+    tidy = format_source('let a = ["a", # first\n"b",\n# more soon\n]')
+    assert tidy == 'let a = [\n  "a",  # first\n  "b",\n  # more soon\n]\n'
+
+
 def test_very_deep_nesting_is_laid_out_too():
     text = f"deny click when {'(element.hidden and ' * 1200}form exists{')' * 1200}"
     assert format_source(text).split() == text.split()
