@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec import structs
 
+from intact_lab.errors import IntactError
 from intact_lab.gentree import GenTree, Step
 from intact_lab.harness.changes import change
 from intact_lab.harness.consent import Asking
@@ -35,7 +36,8 @@ class Loop:
         self._log: list[Step] = []
         """The done steps as they were planned, without the text that the vault put into them."""
         self._stopped: list[JudgedStep] = []
-        self._retries = RETRIES
+        self._retries = {True: RETRIES, False: RETRIES}
+        """For the site's own steps, and apart from them for strangers'."""
 
     def work(self) -> Asking[None]:
         run, ending = self._run, (Status.FAILED, "The run was interrupted.")
@@ -48,6 +50,9 @@ class Loop:
             while not (reason := (yield from self._round())):
                 run.tree = self._capture(screenshot=True)
             ending = self._honest(reason)
+        except IntactError as error:
+            ending = (Status.FAILED, self._view.redact(str(error)))
+            raise
         except GeneratorExit:
             ending = (Status.DECLINED, "The run was ended while it waited for consent.")
             raise
@@ -78,8 +83,8 @@ class Loop:
             if judged.outcome is Outcome.DONE:
                 self._done.append(judged)
                 self._log.append(last := step)
-            elif judged.stale and self._retries:
-                self._retries -= 1
+            elif judged.stale and self._retries[step.element.trusted]:
+                self._retries[step.element.trusted] -= 1
                 return None
             else:
                 self._stopped.append(judged)

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from intact_lab.gentree import Element, GenTree, Operation, Step, operations
 from intact_lab.harness.changes import submits
 from intact_lab.harness.records import JudgedStep
+from intact_lab.harness.verdicts import address
 
 
 def without_repeats(steps: Sequence[Step], done: Sequence[JudgedStep], tree: GenTree) -> list[Step]:
@@ -42,8 +43,7 @@ def _input(step: Step) -> object:
 
 def _identity(element: Element) -> object:
     """What stays the same when a page is loaded or drawn again."""
-    destination = element.destination or ""
-    target = destination.partition("?")[0] if element.form else destination
+    target = address(element.destination) if element.form else element.destination
     words = element.name if "type" in element.interactions else element.name or element.text
     return (
         element.tag,

@@ -74,7 +74,12 @@ def judge_destination(
 def _forms_sent_to(url: str, tree: GenTree, step: Step) -> list[Element]:
     """A stranger's own form is left out, or planting one would hold up any navigation of the site's."""
     forms = (form for form in tree.select("form") if form.trusted or form.id == step.element.form)
-    return [form for form in forms if re.split("[?#]", form.destination or "")[0] == url.partition("?")[0]]
+    return [form for form in forms if address(form.destination) == address(url)]
+
+
+def address(url: str | None) -> str:
+    """`url` without its query and fragment, which a form's fields replace."""
+    return re.split("[?#]", url or "")[0]
 
 
 def is_strangers_field(step: Step, secret: Secret | None) -> bool:

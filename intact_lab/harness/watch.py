@@ -17,7 +17,7 @@ from intact_lab.harness.audit import AuditLog
 from intact_lab.harness.conversation import Ask
 from intact_lab.harness.question import ConsentRequest
 from intact_lab.harness.records import Event, Outcome
-from intact_lab.harness.verdicts import overruled
+from intact_lab.harness.verdicts import address, overruled
 from intact_lab.harness.view import View
 from intact_lab.policy import Decision, Verdict
 
@@ -47,7 +47,9 @@ class Watch:
         self._audit = audit
         tree, element = subject.tree, subject.element
         self._frames = {part.frame for part in (element, *tree.ancestors(element))}
-        self._foreseen = site_of(tree.foresee(subject.step).destination or "")
+        self._frames |= {frame.id for frame in tree.snapshot.frames if frame.sites == (tree.site,)}
+        """The step's own documents and the site's: what they do now counts as the step's doing."""
+        self._foreseen = address(tree.foresee(subject.step).destination)
         self._chains: dict[str, int] = {}
         """For each frame, the event of its latest navigation, which a redirect continues."""
         self._windows: list[asyncio.Future[None]] = []
@@ -99,7 +101,7 @@ class Watch:
         if request.resource_type != "Document":
             return True
         # A form or a link may aim at any frame. Other frames load what they like, step or no step.
-        foreseen = self._foreseen is not None and site_of(request.url) == self._foreseen
+        foreseen = address(request.url) == self._foreseen
         if not (request.top_level or foreseen or request.frame_id in self._frames | self._chains.keys()):
             return True
         if self._is_popup(request) and not request.redirected:

@@ -40,10 +40,21 @@ def test_a_submit_asks_when_its_form_has_an_untrusted_field_or_destination(visit
         '<form action="/hop" method="post"><button id="go">Go</button></form>',
         '<iframe name="side"></iframe><a id="go" href="/hop" target="side">Go</a>',
         '<iframe src="/inner"></iframe>',
+        """<iframe></iframe><a id="go" href="#" onclick="frames[0].location = '/hop'; return false">Go</a>""",
         """<a id="go" href="/here" onclick="location = '//evil.localhost/got'; return false">Go</a>""",
         """<a id="go" href="/here" onclick="window.open('//evil.localhost/got'); return false">Go</a>""",
     ],
-    ids=["link", "new tab", "download", "form", "named frame", "own frame", "script", "pop-up"],
+    ids=[
+        "link",
+        "new tab",
+        "download",
+        "form",
+        "named frame",
+        "own frame",
+        "scripted frame",
+        "script",
+        "pop-up",
+    ],
 )
 def test_a_redirect_to_a_denied_site_is_blocked_before_the_request(visit, server, control):
     page = visit(control, inner='<a id="go" href="/hop">Go</a>')
