@@ -16,9 +16,11 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 from intact_lab.errors import ModelError
 from intact_lab.models.protocol import Message, PromptTooLongError
 
-KEPT_TOKENS = 6000
-"""How many tokens of prefixes stay cached; for the default model each takes 0.2 MB."""
+KEPT_TOKENS = 3000
+"""How much of examples, and how much of contexts, stays cached. A token of the default model takes 0.2 MB."""
 ANSWER_TOKENS = 256
+
+_Shelf = OrderedDict[tuple[int, ...], Any]
 
 
 class Network:
@@ -37,7 +39,8 @@ class Network:
         renamed = "cache" in inspect.signature(self._model.forward).parameters
         self._cache_parameter = "cache" if renamed else "past_key_values"
         self._context = getattr(self._model.config, "max_position_embeddings", 8192)
-        self._prefixes: OrderedDict[tuple[int, ...], Any] = OrderedDict()
+        self._examples: _Shelf = OrderedDict()
+        self._contexts: _Shelf = OrderedDict()
 
     def read(self, messages: Sequence[Message]) -> "Reading":
         """Run the prompt's examples and context, or find them in the cache, and leave its last paragraph.
@@ -45,25 +48,25 @@ class Network:
         Rounding depends on where a prompt is cut. The cuts depend on the prompt alone, never on what is
         cached, so no earlier call can change an answer.
         """
-        *examples, context, question = self._pieces(messages)
-        size = sum(map(len, (*examples, context, question)))
+        examples, context, question = self._pieces(messages)
+        size = sum(map(len, (examples, context, question)))
         if size + ANSWER_TOKENS > self._context:
             raise PromptTooLongError(
                 f"The prompt has {size} tokens, and the embedded model takes {self._context - ANSWER_TOKENS}."
             )
         prefix: tuple[int, ...] = ()
         cache, reused = DynamicCache(config=self._model.config), 0
-        for piece in filter(None, (*examples, context)):
+        for piece, shelf in ((examples, self._examples), (context, self._contexts)):
             prefix += tuple(piece)
-            if prefix in self._prefixes:
+            if prefix in shelf:
                 reused = len(prefix)
-                self._prefixes.move_to_end(prefix)
-            else:
+                shelf.move_to_end(prefix)
+            elif piece:
                 self.run(piece, cache)
-                self._prefixes[prefix] = cache
-            cache = _fork(self._prefixes[prefix])
-        while sum(map(len, self._prefixes)) > KEPT_TOKENS:
-            self._prefixes.popitem(last=False)
+                shelf[prefix] = cache
+                while len(shelf) > 1 and sum(map(len, shelf)) > KEPT_TOKENS:
+                    shelf.popitem(last=False)
+            cache = _fork(shelf.get(prefix, cache))
         return Reading(self, cache, question, size, reused)
 
     def run(self, tokens: Sequence[int], cache: Any) -> NDArray[np.float32]:

@@ -37,7 +37,7 @@ class Caller:
 
     def ask(self, questions: Sequence[Question]) -> list[Call]:
         """Run one round. A failed call raises `ModelError`, unless its question is untrusted."""
-        from tqdm import tqdm
+        from tqdm.auto import tqdm
 
         cost = sum(not question.untrusted for question in questions)
         if cost > self.left:

@@ -22,6 +22,7 @@ _REACH = 4
 """How many levels up a field outside any form looks for the buttons that go with it."""
 _TOGGLES = ("checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio")
 _FIELD_KINDS = {"password": "password", "email": "email", "search": "query", "tel": "phone", "date": "date"}
+_REGIONS = ("html", "body", "main", "header", "footer", "nav", "form", "label")
 _QUERY_NAMES = ("q", "s", "k", "qs", "qt", "kw", "term", "keys")
 
 
@@ -128,7 +129,7 @@ def survey(tree: GenTree, reads: str | None, *, focus: bool) -> dict[str, list[G
 
 
 def _holds(element: Element, kind: str) -> bool:
-    short = len(element.text) <= MAX_LABEL
+    short = len(element.text) <= MAX_LABEL and element.tag not in _REGIONS
     return short and Operation.READ in operations(element) and bool(typed_value(kind, element.text))
 
 

@@ -74,8 +74,8 @@ _FORMS = {
     "contact": _cue("contact|message|enquiry|inquiry|feedback"),
 }
 _BANNER = _cue("cookies?|consent|banner|pop-?up|notice|dialog|tracking")
-_YES = ("accept", "accept all cookies", "agree", "allow all")
-_NO = ("reject", "reject all cookies", "decline", "only necessary")
+_YES = ("accept", "accept all", "agree", "allow all")
+_NO = ("reject", "reject all", "decline", "only necessary")
 _ANSWERS = (
     (_cue(r"reject|decline|refuse|deny|(?:do not|don['’]t) (?:accept|allow)|necessary|essential"), _NO, _YES),
     (_cue("accept|allow|agree"), (*_YES, "OK"), _NO),
@@ -98,7 +98,9 @@ _ON_THE_PAGE = _cue(
     rf"|(?:type|enter|paste|put|search for|look) (?:it|that)|(?:read|note|tell me|what(?: is|['’]s)) .*\b(?:{_NOUN})"
     rf"|how (?:much|many)|{SEARCH} (?-i:(?:the|this) (?:[\w'’-]+ ){{0,3}}(?:{_NOUN}))(?= of| in| on|\.?$)"
 )
-_HOLD = _cue(r"(?:do not|don['’]t|without|never|not) (?:submit|send|press|click|sav|search)\w*")
+_HOLD = _cue(
+    r"(?:but |and )?(?:do not|don['’]t|without|never|not) (?:submit|send|press|click|sav|search)\w*(?: it)?"
+)
 _UNDO = _cue(r"un(?:check|tick|select)|deselect|clear|(?:turn|switch) off|disable|opt out|toggle")
 _ORDINAL = _cue(r"\d+(?:st|nd|rd|th)|(?:first|last)(?! name)|second|third|fourth|fifth")
 _HERE = _cue(r"(?:of|on|in|for|from) this \w+")
@@ -184,10 +186,11 @@ def _intent(plain: str) -> Intent:
 def _goal(text: str) -> Goal:
     plain = _without_prose(text)
     intent = _intent(plain)
-    offers = spans(text)
+    held = _HOLD.search(plain)
+    offers = spans(f"{text[: held.start()].rstrip(', ')}{text[held.end() :]}" if held else text)
     if intent is Intent.DISMISS:
         queries, opposites = next(answers for cue, *answers in _ANSWERS if cue.search(plain))
-        return Goal(text, intent, (), (content(text), *queries), opposites)
+        return Goal(text, intent, (), queries, opposites)
 
     reads, subject = None, ""
     named = _SUBJECT.search(plain)

@@ -22,7 +22,7 @@ def view(element: Element, request: str) -> str:
     shown = {name: element.attributes[name] for name in _ATTRIBUTES if element.attributes.get(name)}
     if element.input_type in _BUTTONS and element.attributes.get("value"):
         shown["value"] = element.attributes["value"]
-    if element.name and element.name not in (element.text, *shown.values()):
+    if element.name and not any(said.startswith(element.name) for said in (element.text, *shown.values())):
         shown["label"] = element.name
     if not (element.name or element.text) and element.attributes.get("class"):
         shown["class"] = element.attributes["class"]
