@@ -127,7 +127,10 @@ class Tab:
             still = min(await self._dom_quiet_for(), self.network.quiet_for(), time.monotonic() - loaded_at)
             if not self._is_loading() and (still >= quiet or time.monotonic() - loaded_at > RESTLESS):
                 return
-            await asyncio.sleep(max(quiet - still, _POLL))
+            # The rest of the wait is idle time, in which the recorder can get ahead.
+            if still >= quiet / 3:
+                self.recorder.prepare()
+            await asyncio.sleep(max((quiet if still >= quiet / 3 else quiet / 3) - still, _POLL))
         if self.session.fault:
             raise BrowserError(self.session.fault)
         await self._dom_quiet_for()

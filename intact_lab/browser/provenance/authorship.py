@@ -68,10 +68,15 @@ class Authorship:
 
     @property
     def full(self) -> bool:
-        return len(self._writers) >= MAX_SCRIPTS
+        return len(self._writers) + len(self._redirects) >= MAX_SCRIPTS
 
     def note_redirect(self, from_url: str, to_url: str) -> None:
-        self._redirects[_plain(from_url)][_plain(to_url)] = None
+        if not self.full or _plain(from_url) in self._redirects:
+            self._redirects[_plain(from_url)][_plain(to_url)] = None
+
+    def forget_writers(self) -> None:
+        """For a new page. Redirects stay, since the browser may remember them too."""
+        self._writers.clear()
 
     def note_writers(self, key: str, blames: Iterable[Blame]) -> None:
         """`key` is a digest, a length or a URL."""

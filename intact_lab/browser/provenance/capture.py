@@ -49,10 +49,9 @@ async def read(frame: Captured, document: Document) -> None:
 
 async def _read_once(frame: Captured, document: Document) -> Reading:
     ledger = document.ledger
-    sheets: list[tuple[str, str | None]] = []
     while True:
         async with ledger.turn:
-            text = (await ledger.ask("read", document.key, LIMITS, sheets))["value"]
+            text = (await ledger.ask("read", document.key, LIMITS))["value"]
             reading = _decode(text)
             references = {each for past in reading.pasts for write in past for each in write[1::2]}
             frame.blames = {each: ledger.blame(each) for each in references if isinstance(each, int)}
@@ -60,19 +59,30 @@ async def _read_once(frame: Captured, document: Document) -> Reading:
             raise past_limit(reading.excess)
         if not reading.unread:
             return reading
-        sheets = await asyncio.gather(*(_sheet(document, url) for url in reading.unread))
+        await _supply_sheets(document, reading.unread)
 
 
-async def _sheet(document: Document, url: str) -> tuple[str, str | None]:
-    """The text of a stylesheet, from the browser's memory; empty if it never loaded."""
-    try:
-        found = await document.ledger.session.send(
-            "Page.getResourceContent", {"frameId": document.frame_id, "url": url}
-        )
-    except CdpError:
-        return url, ""
-    text = found["content"]
-    return url, base64.b64decode(text).decode(errors="replace") if found["base64Encoded"] else text
+async def read_sheets(document: Document) -> None:
+    """Do ahead of a reading the part of it that lasts."""
+    while unread := _decode((await document.ledger.ask("readSheets", document.key))["value"]).unread:
+        await _supply_sheets(document, unread)
+
+
+async def _supply_sheets(document: Document, urls: tuple[str, ...]) -> None:
+    """A page may not read the stylesheets of other origins, but the browser still holds their text."""
+
+    async def sheet(url: str) -> tuple[str, str | None]:
+        try:
+            found = await document.ledger.session.send(
+                "Page.getResourceContent", {"frameId": document.frame_id, "url": url}
+            )
+        except CdpError as error:
+            # One that never loaded generates nothing.
+            return url, "" if "No resource with given URL" in str(error) else None
+        text = found["content"]
+        return url, base64.b64decode(text).decode(errors="replace") if found["base64Encoded"] else text
+
+    await document.ledger.ask("supplySheets", await asyncio.gather(*map(sheet, urls)))
 
 
 async def _open_declared_roots(document: Document, known: int) -> bool:
@@ -109,8 +119,3 @@ async def find_owner(frame: Captured, parent: Document) -> None:
         number = await ledger.ask("identify", objects=(await ledger.hold(owner["backendNodeId"]),))
         parent.owners[frame.frame_id] = number["value"]
     frame.owner = parent.owners[frame.frame_id]
-
-
-async def photograph(session: Session) -> bytes:
-    options = {"format": "jpeg", "quality": 70, "optimizeForSpeed": True}
-    return base64.b64decode((await session.send("Page.captureScreenshot", options))["data"])

@@ -21,6 +21,6 @@ function highestSameOrigin() {
 
 const [host, channel] = highestSameOrigin();
 
-const MESSAGES = `enter pass leave sign made copied cut reached chosen draws opened writing styled code address
+const MESSAGES = `enter pass leave sign made copied cut reached attached chosen draws opened writing styled code address
   listens stopsListening sample evaluates mayHideRoots delegate delegated reportDelegates wrapped join`;
 const SAY = Object.fromEntries(MESSAGES.split(/\s+/).map((name) => [name, SECRET + name]));

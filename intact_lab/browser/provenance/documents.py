@@ -138,6 +138,8 @@ class Renderer:
 
     def _navigated(self, event: Json) -> None:
         frame = event["frame"]
+        if "parentId" not in frame:
+            self._authorship.forget_writers()
         # Only an empty document's context outlives it.
         if document := self.documents.get(frame["id"]):
             document.markup = _markup_of(frame["url"])

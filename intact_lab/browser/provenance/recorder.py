@@ -5,13 +5,14 @@ import contextlib
 import itertools
 import secrets
 from collections.abc import Hashable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from intact_lab.browser.cdp import CdpError, Json, Session
 from intact_lab.browser.chromium import Chromium
 from intact_lab.browser.provenance.assembly import Assembly, node_id
 from intact_lab.browser.provenance.authorship import Authorship, is_served
-from intact_lab.browser.provenance.capture import LIMITS, Captured, find_owner, past_limit, photograph, read
+from intact_lab.browser.provenance.camera import Camera
+from intact_lab.browser.provenance.capture import LIMITS, Captured, find_owner, past_limit, read, read_sheets
 from intact_lab.browser.provenance.documents import WORLD, Document, Ledger, Renderer
 from intact_lab.errors import BrowserError
 from intact_lab.gentree.snapshot import Snapshot
@@ -41,6 +42,9 @@ class Recorder:
         self._authorship = Authorship()
         self._serials = itertools.count(1)
         self._renderers: list[Renderer] = []
+        self._camera = Camera()
+        self._wants_pictures: bool | None = None
+        """`None` until the first snapshot."""
         self._last: tuple[Snapshot, dict[str, Document | None]] | None = None
 
     async def attach(self, session: Session) -> None:
@@ -58,11 +62,16 @@ class Recorder:
         """`sessions` has the page's own first."""
         if not self._renderers:
             raise BrowserError("This page was opened without instrumentation, so it cannot be captured.")
+        self._wants_pictures = self._wants_pictures or screenshot
         for _ in range(_ATTEMPTS - 1):
             # The page may go on to another document under the question.
             with contextlib.suppress(CdpError):
                 return await self._snapshot(sessions, screenshot)
         return await self._snapshot(sessions, screenshot)
+
+    def prepare(self) -> None:
+        """Start on what the next snapshot will need. For when the page seems to have gone quiet."""
+        self._chromium.spawn(self._prepare())
 
     async def resolve(self, id: str) -> Handle:
         """The element of the last snapshot that has this id."""
@@ -94,7 +103,7 @@ class Recorder:
     async def quiet_for(self) -> float:
         """Seconds since the last change to the DOM of any frame."""
         times = await self._ask_all("quietFor")
-        return min((time for time in times.values() if time is not None), default=float("inf"))
+        return min((float(time) for time in times.values() if time is not None), default=float("inf"))
 
     async def revision(self, sessions: Sequence[Session]) -> Hashable:
         """Equal between two calls only if no element, value, listener or document changed in between."""
@@ -119,23 +128,35 @@ class Recorder:
         found = (renderer.documents.get(frame_id) for renderer in reversed(self._live()))
         return next(filter(None, found), None)
 
-    async def _ask_all(self, method: str) -> dict[Ledger, float | None]:
+    async def _ask_all(self, method: str) -> dict[Ledger, Any]:
         """The page itself may take as long as it likes; a frame in another process cannot hold it up."""
 
-        async def ask(ledger: Ledger) -> float | None:
+        async def ask(ledger: Ledger) -> Any:
             with contextlib.suppress(CdpError, TimeoutError):
                 async with asyncio.timeout(None if ledger.session is self._renderers[0].session else _GLANCE):
-                    return float((await ledger.ask(method))["value"])
+                    return (await ledger.ask(method))["value"]
             return None
 
         ledgers = self._ledgers()
         return dict(zip(ledgers, await asyncio.gather(*map(ask, ledgers)), strict=True))
 
+    async def _prepare(self) -> None:
+        if not self._renderers:
+            return
+        page = self._renderers[0]
+        if self._wants_pictures is not False:
+            self._camera.expose(page.session, await self._scene())
+        if self._wants_pictures is None:
+            await asyncio.gather(*map(read_sheets, page.documents.values()), return_exceptions=True)
+
+    async def _scene(self) -> Hashable:
+        return tuple((await self._ask_all("scene")).items())
+
     async def _snapshot(self, sessions: Sequence[Session], screenshot: bool) -> Snapshot:
         page = sessions[0]
         for session in sessions:
             session.post("Runtime.releaseObjectGroup", {"objectGroup": WORLD})
-        frames = await self._list_frames(sessions)
+        frames, scene = await asyncio.gather(self._list_frames(sessions), self._scene())
         if len(frames) > LIMITS["frames"]:
             raise past_limit("frames")
         top, documents = frames[0], {frame.frame_id: frame.document for frame in frames}
@@ -144,7 +165,7 @@ class Recorder:
         work = [
             asyncio.ensure_future(each)
             for each in (
-                photograph(page) if screenshot else asyncio.sleep(0),
+                self._camera.picture(page, scene) if screenshot else asyncio.sleep(0),
                 read(top, top.document),
                 *(
                     self._read_frame(frame, documents.get(frame.parent_id or ""), page)

@@ -48,7 +48,11 @@ function listenTo(doc) {
   if (!doc.defaultView) return;
   watchInput(doc.defaultView);
   listen(doc.defaultView, "readystatechange", parsingEnded, true);
+  listen(doc, "load", resourceLoaded, true);
 }
+
+// A stylesheet or an image changes the page without changing its DOM.
+const resourceLoaded = () => void revision++;
 
 /** The stand-in for a call, for changes that the parser may have made. */
 function parsingBatch(node) {

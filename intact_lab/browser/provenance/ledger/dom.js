@@ -50,5 +50,7 @@ function eachBelow(top, visit) {
 }
 
 // JSON.stringify escapes only a surrogate that is alone, and no UTF-8 text can hold one.
-const toJson = (value) =>
-  JSON.stringify(value).replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape.length > 2 ? "\ufffd" : escape));
+function toJson(value) {
+  const json = JSON.stringify(value);
+  return json.includes("\\ud") ? json.replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape.length > 2 ? "\ufffd" : escape)) : json;
+}

@@ -12,6 +12,7 @@ let styleWrites = [];
 let generatorsBySheet = new WeakMap();
 
 function noteStyle(text, call) {
+  revision++;
   if (!MAY_GENERATE.test(text)) return;
   call.used = true;
   styleWrites.push([text, call]);
@@ -74,7 +75,7 @@ const IMPORT = /@import\s*(?:url\(\s*)?["']?([^"')\s;]+)/gi;
 
 function supplySheet(href, text) {
   const imports = Array.from(text?.matchAll(IMPORT) ?? [], ([, address]) => [null, URL.parse(address, href)?.href]);
-  // A sheet whose text is lost may be behind any generated text.
+  // A sheet whose text cannot be had may be behind any generated text.
   const sheet = parseSheet(text ?? "*::before, *::after { content: var(--any) }");
   fetchedSheets.set(href, { sheet, imports: imports.filter(([, address]) => address) });
 }

@@ -131,10 +131,24 @@ class Pasts {
 
 const delegates = new Map();
 
-function read(doc, limits) {
+function findDelegates(doc, elements) {
+  delegates.clear();
+  for (const relatedTarget of [doc, ...elements].filter((node) => node[LISTENERS])) {
+    doc.defaultView.performance.dispatchEvent(new MouseEvent(SAY.reportDelegates, { relatedTarget }));
+  }
+}
+
+/** The part of a reading that lasts, and so can be done ahead of it. */
+function readSheets(doc) {
   const unread = new Set();
+  readStyleWrites();
+  for (const { sheet } of sheetsOf([doc], unread)) generatorsOf(sheet);
+  return { unread: [...unread] };
+}
+
+function read(doc, limits) {
   if (doc.getElementsByTagName("*").length > limits.elements) return { excess: "elements" };
-  sheetsOf([doc], unread);
+  const unread = new Set(readSheets(doc).unread);
   if (unread.size) return { unread: [...unread] };
   closeBatch(doc);
   const { rows, elements, roots, excess } = walk(doc, limits);
@@ -142,8 +156,7 @@ function read(doc, limits) {
   const sheets = sheetsOf(roots, unread);
   if (unread.size) return { unread: [...unread] };
   const generated = generatedText(sheets, elements);
-  delegates.clear();
-  doc.defaultView.performance.dispatchEvent(new Event(SAY.reportDelegates));
+  findDelegates(doc, elements);
   const pasts = new Pasts();
   elements.forEach((element, i) => {
     const text = generated.get(element);

@@ -70,6 +70,12 @@ const HEARD = {
   },
   reached: (root, { subject }) => reach(root, root.host ?? subject),
   draws: (_, call) => void (call.drawing = attributeValues(call.subject)),
+  attached(root, call) {
+    watchInner(root);
+    // From now on the root decides how much of its host's content is shown.
+    if (saysSomething(root.host)) record(root.host, newWrite("removed", call));
+    revision++;
+  },
   chosen: (button, call) => button.checked && changedField(button, "checked", call),
   opened: (doc) => typeOf(doc) === DOCUMENT_NODE && listenTo(doc),
   writing(markup, call) {
@@ -107,16 +113,20 @@ function serve() {
   });
   globalThis.ledger = {
     judge,
-    read(key, limits, sheets) {
-      adoptSuccessors();
-      for (const [href, text] of sheets) supplySheet(href, text);
-      return toJson(read(documents.get(key), limits));
-    },
+    supplySheets: (sheets) => sheets.forEach(([href, text]) => supplySheet(href, text)),
+    readSheets: (key) => toJson(readSheets(documents.get(key))),
+    read: (key, limits) => (adoptSuccessors(), toJson(read(documents.get(key), limits))),
     document: (key) => documents.get(key),
     element: (key, number) => documents.get(key)[NUMBERED].find((it) => it[NUMBER] === number && isConnected(it)),
-    identify: (node) => numberOf(isElement(node) ? node : speakerOf(parentOf(node))),
+    identify(node) {
+      if (node[Symbol.toStringTag] === "CSSPseudoElement") node = node.element;
+      const element = speakerOf(node) ?? speakerOf(parentOf(node));
+      adoptSuccessors();
+      return element && [...documents.values()].includes(documentOf(element)) ? numberOf(element) : 0;
+    },
     reach: (root) => reach(root),
     quietFor: () => (adoptSuccessors(), performance.now() - lastChange) / 1000,
+    scene: () => `${revision} ${scrollX} ${scrollY}`,
     revision: () => (adoptSuccessors(), revision),
   };
 }

@@ -2,11 +2,13 @@
 // The tables belong to the page, so what they say adds a capability and is never evidence of an author.
 
 const REACT_HANDLER = /^on([A-Z]\w+?)(Capture)?$/;
-const selectAll = unbind(Document.prototype.querySelectorAll);
+const relatedTarget = getterOf(MouseEvent.prototype, "relatedTarget");
+const propertyLike = (node, prefix) => node[Object.keys(node).find((key) => key.startsWith(prefix))];
 
-function* reactRoutes(elements) {
-  for (const element of elements) {
-    const props = element[Object.keys(element).find((key) => key.startsWith("__reactProps$"))];
+function* reactRoutes(listener) {
+  if (!propertyLike(listener, "__reactContainer$")) return;
+  for (const element of listener.querySelectorAll("*")) {
+    const props = propertyLike(element, "__reactProps$");
     for (const name in props) {
       const type = typeof props[name] === "function" && REACT_HANDLER.exec(name)?.[1].toLowerCase();
       if (type) yield [element, type === "doubleclick" ? "dblclick" : type];
@@ -14,24 +16,22 @@ function* reactRoutes(elements) {
   }
 }
 
-function* jQueryRoutes(elements) {
+function* jQueryRoutes(listener) {
   const { jQuery } = window;
-  if (!jQuery?._data) return;
-  for (const ancestor of [document, ...elements]) {
-    if (!jQuery.hasData(ancestor)) continue;
-    for (const handlers of Object.values(jQuery._data(ancestor, "events") ?? {})) {
-      for (const { selector, origType } of handlers) {
-        if (selector) for (const element of jQuery(ancestor).find(selector).get()) yield [element, origType];
-      }
+  if (!jQuery?.hasData(listener)) return;
+  for (const handlers of Object.values(jQuery._data(listener, "events") ?? {})) {
+    for (const { selector, origType } of handlers) {
+      if (selector) for (const element of jQuery(listener).find(selector).get()) yield [element, origType];
     }
   }
 }
 
-function reportDelegates() {
-  const elements = selectAll(document, "*");
-  for (const routes of [reactRoutes, jQueryRoutes]) {
+/** For one node that has listeners. */
+function reportDelegates(event) {
+  for (let i = 0; i < 2; i++) {
     try {
-      for (const [element, type] of routes(elements)) {
+      const routes = i ? jQueryRoutes : reactRoutes;
+      for (const [element, type] of routes(relatedTarget(event))) {
         tellNode(SAY.delegate, element);
         tellText(SAY.delegated, type);
       }

@@ -22,22 +22,24 @@ function callSites(limit) {
   }
 }
 
-// V8 freezes the methods of a call site, and `sourceURL` changes neither of these.
-const scriptKey = (site) => `${site.getScriptHash()} ${site.getFileName() ?? ""}${SEPARATOR}`;
-const OWN_KEY = scriptKey(callSites(1)[0]);
-
 /** The keys of the scripts that scheduled or bound whatever is running. */
 let carried = SEPARATOR;
 
 function withScripts(keys, sites) {
-  let previous = OWN_KEY;
+  let lastHash = false;
+  let lastUrl;
   for (let i = 0; i < sites.length; i++) {
     const site = sites[i];
-    // A function that only awaits this one did not call it; built-ins have no line.
-    if (site.isAsync() || site.getLineNumber() === null) continue;
-    const key = scriptKey(site);
-    if (key !== previous && key !== OWN_KEY && !includes(keys, SEPARATOR + key)) keys += key;
-    previous = key;
+    // V8 freezes the methods of a call site, and `sourceURL` changes neither of these.
+    const hash = site.getScriptHash();
+    const url = site.getFileName();
+    if (hash === lastHash && url === lastUrl) continue;
+    // A function that only awaits this one did not call it. Built-ins and these wrappers have no name.
+    if (site.isAsync() || (!hash && !url && !site.isEval())) continue;
+    const key = `${hash ?? ""} ${url ?? ""}${SEPARATOR}`;
+    if (!includes(keys, SEPARATOR + key)) keys += key;
+    lastHash = hash;
+    lastUrl = url;
   }
   return keys;
 }

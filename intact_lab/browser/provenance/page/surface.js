@@ -11,12 +11,11 @@ const MAKERS = /^(create|parse|transformTo)/;
 
 const tellIfNode = (name) => (_self, _args, result) => isNode(result) && tellNode(name, result);
 const made = tellIfNode(SAY.made);
-const reached = tellIfNode(SAY.reached);
 const copied = tellIfNode(SAY.copied);
 
 const NOTES = {
   __proto__: null,
-  attachShadow: reached,
+  attachShadow: tellIfNode(SAY.attached),
   cloneNode: copied,
   importNode: copied,
   splitText: copied,

@@ -27,7 +27,7 @@ function wrapSvgElement(prototype, key) {
 }
 
 function wrapSvgValues({ name, prototype }) {
-  if (name.endsWith("List")) store(svgLists, prototype, true);
+  if (name.endsWith("List") && !name.startsWith("SVGAnimated")) store(svgLists, prototype, true);
   const reading = (native, self, args) => owned(apply(native, real(self), args), svgOwner(real(self)));
   for (const [key, { get, set, value }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
     if (get) wrap(prototype, key, "get", reading);

@@ -8,6 +8,8 @@ test("the site's timer", "em", (_, $) => site.later($("div")));
 test("the site's function from a timer", "em", (_, $) => setTimeout(site.render, 0, $("div")));
 test("the site's function from a promise", "em", (_, $) => Promise.resolve($("div")).then(site.render));
 test("the site's function, bound, as a listener", "em", (_, $) => { $("a").addEventListener("click", site.render.bind(null, $("div"))); $("a").removeAttribute("href"); site.click($("a")); });
+test("a function bound by evaluated code", "em", (box, $) => { $("p").onclick = eval(`site.render.bind(null, $("div"))`); site.click($("p")); });
+test("a function bound by a string timer", "em", (box) => { site.call(box.id + "g"); setTimeout(`window.${box.id}g = site.render.bind(null, document.querySelector("#${box.id} div"))`); });
 test("the site's asynchronous function", "em", (_, $) => site.whenReady($("div")));
 test("the site's custom element", "em", (box) => box.append(document.createElement("site-card")));
 test("a stack of 400 frames", "em", (_, $) => site.renderDeep($("div")));

@@ -32,7 +32,7 @@ window.site = {
   click: (element) => site.afterwards.push(() => element.click()),
   call: (name) => site.afterwards.push(() => window[name]()),
 };
-addEventListener("load", () => setTimeout(() => site.afterwards.forEach((job) => job()), 1));
+addEventListener("load", () => setTimeout(() => site.afterwards.forEach((job) => job()), 20));
 addEventListener("load", () => site.waiting.forEach(site.whenReady));
 customElements.define("site-card", class extends HTMLElement {
   constructor() {

@@ -21,6 +21,7 @@ test("createCaption", "caption", (_, $) => $("table").createCaption());
 test("a custom element's constructor", "site-card", (box) => box.append(new (customElements.get("site-card"))()));
 test("an open shadow root", "em", (_, $) => $("div").attachShadow({ mode: "open" }).append(em()));
 test("a closed shadow root", "em", (_, $) => ($("div").attachShadow({ mode: "closed" }).innerHTML = "<em>new</em>"));
+test("a shadow root that hides text", "p", (_, $) => $("p").attachShadow({ mode: "closed" }));
 test("a declared shadow root", "u", (_, $) => $("span").shadowRoot.firstChild.classList.add("on"));
 test("a declared closed root", "em", (_, $) => $("div").setHTMLUnsafe("<p><template shadowrootmode=closed><em>new</em></template></p>"));
 test("a move", "div b", (_, $) => $("div").append($("p")));

@@ -1,0 +1,225 @@
+"""What a snapshot holds, and how the recorder copes with large, restless and vanishing pages."""
+
+import hashlib
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from intact_lab.browser.provenance import capture
+from intact_lab.errors import BrowserError, LimitError
+from intact_lab.gentree import GenTree
+
+PAGES = Path(__file__).parent / "pages"
+
+
+def run(page, work):
+    return page.tab.chromium.run(work)
+
+
+def snapshot_of(page, screenshot=False):
+    return run(page, page.tab.capture(screenshot=screenshot))
+
+
+def node(snapshot, id):
+    (found,) = (each for each in snapshot.nodes if each.attributes.get("id") == id)
+    return found
+
+
+def parties(snapshot):
+    return {
+        each.attributes["id"]: each.party for each in GenTree(snapshot).elements if "id" in each.attributes
+    }
+
+
+@pytest.fixture
+def show(site, visit):
+    """Opens one page of the shop, with more files if given."""
+    return lambda html, **files: visit(site({"shop.example/index.html": html, **files}))
+
+
+def test_every_frame_and_shadow_root_is_read_in_document_order(show):
+    framed = "<body style='margin:0'><a id=ad>Ad</a><iframe src='https://shop.example/back.html'></iframe>"
+    with show(
+        "<iframe src='https://ads.example/ad.html' style='position:absolute;left:100px;top:50px;border:0'></iframe>"
+        "<iframe sandbox src='https://ads.example/quiet.html'></iframe>"
+        "<div><template shadowrootmode=closed><b id=closed></b></template><i id=unslotted></i></div>"
+        "<input id=secret type=hidden value=7><p hidden><u id=folded></u></p>",
+        **{
+            "ads.example/ad.html": framed,
+            "ads.example/quiet.html": "<p id=quiet>",
+            "shop.example/back.html": "<p id=back>",
+        },
+    ) as page:
+        snapshot = snapshot_of(page)
+    assert list(parties(snapshot)) == ["ad", "back", "quiet", "closed", "unslotted", "secret", "folded"]
+    assert [frame.sites for frame in snapshot.frames] == [("shop.example",), ("ads.example",)] * 2
+    assert node(snapshot, "ad").box[0] == 100
+    assert node(snapshot, "closed").shadow_host == node(snapshot, "unslotted").parent
+    assert node(snapshot, "folded").box is None
+
+
+def test_a_script_is_known_by_its_final_url_its_hash_and_its_loaders(server, visit):
+    widget = "document.getElementById('slot').textContent = 'Pay'"
+    ads, cdn = server.url("/widget.js", host="ads.localhost"), server.url("/loader.js", host="cdn.localhost")
+    server.files.update(
+        {
+            "/": f"<p id=slot></p><script src='{cdn}'></script>",
+            "/loader.js": "document.body.append(Object.assign(document.createElement('script'), {src: '/out'}))",
+            "/out": (302, {"Location": ads}, ""),
+            "/widget.js": widget,
+        }
+    )
+    with visit(server.url("/", host="shop.localhost")) as page:
+        snapshot = snapshot_of(page)
+    scripts = {script.id: script for script in snapshot.scripts}
+    (write,) = node(snapshot, "slot").writes
+    writer = scripts[write.script]
+    assert (writer.url, writer.digest) == (ads, hashlib.sha256(widget.encode()).hexdigest())
+    assert [scripts[id].url for id in writer.loaded_by] == [cdn]
+    assert "ads.localhost" in writer.sites
+
+
+def test_a_redirect_from_the_sites_own_url_launders_nothing(server, visit):
+    def out(path):
+        return 302, {"Location": server.url(path, host="ads.localhost")}, ""
+
+    server.files.update(
+        {
+            "/": "<link rel=stylesheet href=/style><p id=text></p><p id=styled></p><p id=own></p><script src=/code></script>",
+            "/code": out("/a.js"),
+            "/style": out("/a.css"),
+            "/a.js": "text.textContent = 'Pay'",
+            "/a.css": (200, {"Content-Type": "text/css"}, "#styled::before { content: 'Pay' }"),
+        }
+    )
+    with visit(server.url("/", host="shop.localhost")) as page:
+        assert parties(snapshot_of(page)) == {"text": "third", "styled": "third", "own": "first"}
+
+
+def test_the_sites_own_handlers_and_javascript_links_taint_nothing(show):
+    with show(
+        "<a id=link href='javascript:void link.append(%22é%22)'>a</a><p id=handler onclick='this.append(1)'></p>"
+        "<script>onload = () => { link.click(); handler.click(); }</script>"
+    ) as page:
+        snapshot = snapshot_of(page)
+    assert node(snapshot, "link").writes and node(snapshot, "handler").writes
+    assert set(parties(snapshot).values()) == {"first"}
+
+
+def test_what_a_person_types_taints_nothing_and_a_password_is_never_read(show):
+    async def type_in(session):
+        for kind in ("keyDown", "keyUp"):
+            await session.send(
+                "Input.dispatchKeyEvent", {"type": kind, "key": "Tab", "windowsVirtualKeyCode": 9}
+            )
+        await session.send("Input.insertText", {"text": "hunter2"})
+
+    with show(
+        "<input id=name><div id=note contenteditable></div><input id=word type=password value=old"
+        " oninput='this.type = `text`; this.setAttribute(`value`, this.value)'>"
+    ) as page:
+        for _ in range(3):
+            run(page, type_in(page.tab.session))
+        snapshot = snapshot_of(page)
+    assert set(parties(snapshot).values()) == {"first"}
+    assert (node(snapshot, "name").value, node(snapshot, "note").texts) == ("hunter2", ((0, "hunter2"),))
+    assert b"hunter2" not in msgspec.json.encode(node(snapshot, "word"))
+
+
+def test_ids_last_as_long_as_their_nodes(show):
+    with show("<p id=stays></p><p id=goes></p>") as page:
+        first, recorder = snapshot_of(page), page.tab.recorder
+        page("document.body.prepend(document.createElement('hr')); goes.remove()")
+        assert node(snapshot_of(page), "stays").id == node(first, "stays").id
+        handle = run(page, recorder.resolve(node(first, "stays").id))
+        assert run(page, recorder.identify(handle.session, handle.backend_node_id)) == node(first, "stays").id
+        with pytest.raises(BrowserError, match="no longer on the page"):
+            run(page, recorder.resolve(node(first, "goes").id))
+        run(page, page.tab.goto(first.url, quiet=0))
+        assert {each.id for each in snapshot_of(page).nodes}.isdisjoint(each.id for each in first.nodes)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "field.value = 1",
+        "field.onclick = () => {}",
+        "field.title = 1",
+        "document.styleSheets[0].insertRule('a {}')",
+    ],
+)
+def test_the_revision_changes_with_the_page_and_only_then(show, change):
+    with show("<style></style><input id=field>") as page:
+
+        def revision():
+            return run(page, page.tab.recorder.revision(page.tab.sessions))
+
+        before = revision()
+        snapshot_of(page)
+        assert revision() == before
+        page(change)
+        assert revision() != before
+
+
+def test_a_screenshot_taken_ahead_is_not_used_for_a_page_that_has_changed(show):
+    with show("<body style='background: red'>") as page:
+        red = snapshot_of(page, screenshot=True).screenshot
+        page.settle()
+        page("document.body.style.background = 'blue'")
+        blue = snapshot_of(page, screenshot=True).screenshot
+    assert red[:2] == blue[:2] == b"\xff\xd8"
+    assert red != blue
+
+
+def test_a_frame_that_vanishes_during_the_capture_is_missed(show, monkeypatch):
+    from intact_lab.browser.provenance import recorder
+
+    with show(
+        "<iframe id=ad src='https://ads.example/'></iframe>", **{"ads.example/index.html": "<p>Ad"}
+    ) as page:
+
+        async def vanish(*_):
+            await page.tab.session.send("Runtime.evaluate", {"expression": "ad.remove()"})
+            await capture.find_owner(*_)
+
+        monkeypatch.setattr(recorder, "find_owner", vanish)
+        frames = snapshot_of(page).frames
+    assert [(frame.url, frame.missed) for frame in frames[1:]] == [("https://ads.example/", True)]
+
+
+def test_a_frame_that_never_answers_is_missed_and_holds_nothing_up(show, monkeypatch):
+    monkeypatch.setattr("intact_lab.browser.provenance.recorder.PATIENCE", 0.3)
+    files = {"ads.example/index.html": "<script>onmessage = () => { for (;;); }</script>"}
+    with show("<iframe src='https://ads.example/'></iframe><p id=own>", **files) as page:
+        page("frames[0].postMessage(1, '*')")
+        page.settle()
+        snapshot = snapshot_of(page)
+    assert [(frame.url, frame.missed) for frame in snapshot.frames[1:]] == [("https://ads.example/", True)]
+    assert parties(snapshot) == {"own": "first"}
+
+
+def test_a_page_that_never_stops_changing_keeps_a_short_history(show, monkeypatch):
+    monkeypatch.setattr("intact_lab.browser.tab.RESTLESS", 0.2)
+    files = {"ads.example/a.js": (PAGES / "restless.js").read_text()}
+    with show("<p id=clock></p><script src='https://ads.example/a.js'></script>", **files) as page:
+        while page("ticks") < 300:
+            page.settle()
+        snapshot = snapshot_of(page)
+    assert len(node(snapshot, "clock").writes) <= 4
+    assert parties(snapshot) == {"clock": "third"}
+
+
+@pytest.mark.parametrize(
+    ("limit", "html", "message"),
+    [
+        ("elements", "<p>" * 9, "more than 8 elements"),
+        ("elements", "<iframe srcdoc='<p><p><p>'></iframe>", "more than 8 elements"),
+        ("nesting", "<div>" * 9, "more than 8 levels"),
+        ("frames", "<iframe></iframe>" * 8, "more than 8 frames"),
+    ],
+)
+def test_a_page_past_a_limit_is_refused(show, monkeypatch, limit, html, message):
+    monkeypatch.setitem(capture.LIMITS, limit, 8)
+    with show(html) as page, pytest.raises(LimitError, match=message):
+        snapshot_of(page)
