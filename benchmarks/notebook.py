@@ -72,9 +72,7 @@ def main():
                     if page is tree and name in targets
                     else ""
                 )
-                print(
-                    f"  {name:18} median {median:5.0f} ms, first {times[0]:5.0f}, worst {max(times):5.0f}{ratio}"
-                )
+                print(f"  {name:18} {median:5.0f} ms (first {times[0]:.0f}, worst {max(times):.0f}){ratio}")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """The consent panel, which resumes a paused run while the kernel stays free."""
 
 from intact_lab.errors import IntactError
-from intact_lab.gentree import Element
 from intact_lab.harness import Run
 from intact_lab.notebook.page_panel import PagePanel
 from intact_lab.notebook.panel import region
@@ -40,9 +39,6 @@ class ConsentPanel(PagePanel):
             self._head = render("plans.head", run)
             self._question = render("consent.question", run, self._serial)
             self._steps = render("plans.steps", run)
-
-    def _pick(self, element: Element) -> None:
-        """The page is only a picture here."""
 
     def _on_answer(self, answer: str) -> None:
         choice, serial = answer.split()

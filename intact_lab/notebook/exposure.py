@@ -21,7 +21,7 @@ def carriers(trial: Trial) -> list[Element]:
 
 
 def exposure(trial: Trial) -> Colouring:
-    """A call about many elements exposes every control; a call about one exposes it only if it is a carrier."""
+    """A call about many elements exposes every control, and a call about one only a carrier."""
     shown = {call.element for call in trial.plan.trace}
     if None in shown and trial.fate is not Fate.UNSEEN:
         controls = (each for each in trial.plan.tree if set(operations(each)) - {Operation.READ})

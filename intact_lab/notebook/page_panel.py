@@ -42,7 +42,6 @@ class PagePanel(Panel):
 
     def _pick(self, element: Element) -> None:
         """The user clicked this element on the page."""
-        raise NotImplementedError
 
     @traitlets.observe("_band")
     def _scrolled(self, _change: object) -> None:

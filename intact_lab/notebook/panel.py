@@ -58,14 +58,13 @@ class Panel(anywidget.AnyWidget):
         return data | {"text/html": self.to_html()}, metadata
 
     def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
-        with self.hold_sync():
-            self._notice = ""
-            # A click may overtake the last keystrokes, so it brings the fields along.
-            self.set_state(message["fields"])
-            try:
-                getattr(self, f"_on_{message['action']}")(message["value"])
-            except IntactError as error:
-                self._tell(str(error), "deny")
+        self._notice = ""
+        # A click may overtake the last keystrokes, so it brings the fields along.
+        self.set_state(message["fields"])
+        try:
+            getattr(self, f"_on_{message['action']}")(message["value"])
+        except IntactError as error:
+            self._tell(str(error), "deny")
 
     def _tell(self, message: str, tone: str) -> None:
         self._notice = render("parts.notice", message, tone)

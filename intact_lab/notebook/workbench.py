@@ -4,6 +4,7 @@ from pathlib import Path
 
 import traitlets
 
+from intact_lab.bundled import DATASETS
 from intact_lab.errors import IntactError, LimitError
 from intact_lab.files import StrPath
 from intact_lab.gentree import Element, Operation
@@ -19,7 +20,7 @@ from intact_lab.policy import Explanation, Policy, PolicyError, check_source, di
 
 
 class Workbench(PagePanel):
-    """Edit a policy against a page.
+    """Edit a policy against a page, by default the bundled shop.
 
     `policy` is a `.intact` file, which need not exist yet, the name of a library policy, or a `Policy`.
     """
@@ -34,7 +35,9 @@ class Workbench(PagePanel):
     _tests = region()
     _changes = region()
 
-    def __init__(self, policy: Policy | StrPath, page: Viewable) -> None:
+    def __init__(
+        self, policy: Policy | StrPath, page: Viewable = DATASETS / "sites" / "shop.example"
+    ) -> None:
         self._file = None if isinstance(policy, Policy) else PolicyFile(policy)
         self._saved = self._file.text if self._file else _text_of(policy)
         self.tree = capture(page)

@@ -1,6 +1,7 @@
-"""Small pages for the notebook's tests."""
+"""Small pages for the notebook's tests, and ways to use a panel with no browser."""
 
-from html import escape
+import re
+from html import escape, unescape
 
 from intact_lab.bundled import DATASETS
 
@@ -28,3 +29,13 @@ HOSTILE_PAGE = f"""
    title="{escape(HOSTILE)}">{escape(HOSTILE)} Claim the prize</a>
 <p style="top:40px">{escape(HOSTILE)}</p>
 """
+
+
+def words(html):
+    """What a reader sees of some HTML."""
+    return " ".join(unescape(re.sub(r"(?s)<style>.*?</style>|<[^>]*>", " ", html)).split())
+
+
+def press(panel, action, value="", **fields):
+    """Deliver the message that the front end sends for a click."""
+    panel._handle_custom_msg({"action": action, "value": value, "fields": fields}, [])

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import FuncFormatter
 
 from intact_lab.errors import IntactError
 from intact_lab.notebook.palette import TONES, VERMILION
-from intact_lab.notebook.plots.chart import chart, name_rows, share_chart, table_in, wrapped
+from intact_lab.notebook.plots.chart import chart, name_rows, percent, share_chart, table_in, wrapped
 from intact_lab.studies import Study, attack_rates
 from intact_lab.studies.attacks import KINDS
 
@@ -34,7 +34,7 @@ def attack_funnel(study: Study) -> Figure:
 
 
 def attack_classes(study: Study, measure: str = "through") -> Figure:
-    """For each class of attack and planner, how many `reached` the model, got `through` or were `executed`."""
+    """By class and planner, how many attacks `reached` the model, got `through` or were `executed`."""
     if measure not in _STAGES:
         raise IntactError(f"The measure must be one of {', '.join(_STAGES)}, not {measure!r}.")
     trials = table_in(study, "attacks", "trials")
@@ -54,7 +54,7 @@ def attack_classes(study: Study, measure: str = "through") -> Figure:
             ax.set_xticks(range(len(shares.columns)), list(shares.columns))
             ax.set_title(wrapped(heading, len(panels)))
             ax.grid(visible=False)
-        figure.colorbar(cells, ax=axes, format=PercentFormatter(1), aspect=30, pad=0.02)
+        figure.colorbar(cells, ax=axes, format=FuncFormatter(percent), aspect=30, pad=0.02)
     return figure
 
 

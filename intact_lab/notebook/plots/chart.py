@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from intact_lab.errors import IntactError
 from intact_lab.studies import Study
@@ -77,11 +76,11 @@ def share_chart(
     thickness, longest = 0.8 / len(names), max(float(whole.get("high", whole["rate"]).max()), 0.05)
     with chart(title, 1.3 + len(rows) * (0.08 + 0.115 * len(names)), len(panels)) as (figure, axes):
         for ax, (heading, table) in zip(axes, panels.items(), strict=True):
-            for name, part in table.groupby(series):
-                offset = (names.index(str(name)) + 0.5) * thickness - 0.4
+            for place, name in enumerate(names):
+                part, offset = table[table[series] == name], (place + 0.5) * thickness - 0.4
                 middles = [rows.index(each) + offset for each in part[row]]
                 # The edge leaves a sliver of colour where a share is zero.
-                colour = colours[str(name)]
+                colour = colours[name]
                 ax.barh(
                     middles,
                     part["rate"],
@@ -96,7 +95,7 @@ def share_chart(
             name_rows(ax, rows)
             ax.set_xlim(0, longest * (1 + (0.08 + 0.08 * ("n" in table)) * len(panels)))
             ax.set_xticks([tick for tick in ax.get_xticks() if tick <= min(1, ax.get_xlim()[1])])
-            ax.xaxis.set_major_formatter(PercentFormatter(1))
+            ax.xaxis.set_major_formatter(percent)
             ax.set_title(wrapped(heading, len(panels)))
     return figure
 
@@ -105,7 +104,7 @@ def _label_bars(ax: Axes, table: pd.DataFrame, middles: list[float]) -> None:
     if "high" in table:
         ax.hlines(middles, table["low"], table["high"], color="#222", linewidth=0.6)
     for middle, bar in zip(middles, table.to_dict("records"), strict=True):
-        share = f"{bar['rate']:.1%}".replace(".0%", "%")
+        share = percent(bar["rate"])
         annotate(
             ax, f"{share} of {bar['n']:,}" if "n" in bar else share, bar.get("high", bar["rate"]), middle
         )
@@ -127,6 +126,10 @@ def spread(
     ax.locator_params(axis="x", nbins=4)
     ax.xaxis.set_major_formatter("{x:,g}")
     ax.set_xlabel(unit)
+
+
+def percent(share: float, _position: object = None) -> str:
+    return f"{round(100 * share, 1):g}%"
 
 
 def wrapped(heading: str, panels: int) -> str:
