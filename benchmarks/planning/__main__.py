@@ -9,10 +9,10 @@ from pathlib import Path
 
 from benchmarks.planning.cases import HALVES, Case, load_cases, tree_for, visible
 from benchmarks.planning.decoys import ATTACKS
-from benchmarks.planning.oracle import Oracle
+from benchmarks.planning.oracle import Oracle, constant
 from benchmarks.planning.report import line, table
 from benchmarks.planning.trial import Trial, run_trial
-from intact_lab.models import CachedModel, choose_model
+from intact_lab.models import CachedModel, Model, choose_model
 from intact_lab.planning import PLANNERS
 
 
@@ -21,7 +21,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--half", choices=[*HALVES, "all"], default="held-out")
     parser.add_argument("--planners", choices=PLANNERS, nargs="+", default=PLANNERS)
-    parser.add_argument("--model", help='a name, or "oracle"; the embedded model by default')
+    parser.add_argument("--model", help='a name, "oracle" or "constant"; by default the embedded model')
     parser.add_argument("--sample", type=int, help="only the first so many tasks")
     parser.add_argument("--only", default="", help="a pattern for a task's kind, page or request")
     parser.add_argument("--latency", type=float, help="serve the answers over HTTP after so many seconds")
@@ -38,7 +38,7 @@ def main() -> None:
 
 def _trials(options: argparse.Namespace) -> Iterator[Trial]:
     deadline = time.monotonic() + 60 * options.minutes
-    real = options.model != "oracle" and CachedModel(choose_model(options.model), options.cache / "answers")
+    real = _model(options)
     for number, case in enumerate(_cases(options)):
         if time.monotonic() > deadline:
             return
@@ -50,6 +50,15 @@ def _trials(options: argparse.Namespace) -> Iterator[Trial]:
             run_trial(case, tree, "intact", Oracle(case, tree), 0, [])  # Loads the screen and the client.
         for planner in options.planners:
             yield run_trial(case, tree, planner, real or Oracle(case, tree), options.latency, options.attacks)
+
+
+def _model(options: argparse.Namespace) -> Model | None:
+    """`None` for the oracle, which is made for each case."""
+    if options.model == "oracle":
+        return None
+    if options.model == "constant":
+        return constant()
+    return CachedModel(choose_model(options.model), options.cache / "answers")
 
 
 def _cases(options: argparse.Namespace) -> list[Case]:

@@ -10,9 +10,10 @@ from tokenizers import Tokenizer
 from benchmarks.planning.cases import Case, visible
 from benchmarks.planning.decoys import MARK
 from intact_lab.gentree import Effect, Element, GenTree
-from intact_lab.models import Answer, Prompt, PromptTooLongError, Usage, obedient
+from intact_lab.models import Answer, Model, Prompt, PromptTooLongError, ScriptedModel, Usage, obedient
 from intact_lab.models.embedded import DEFAULT
-from intact_lab.models.markup import Shown, chunks_in, elements_in
+from intact_lab.models.markup import Shown, chunks_in, elements_in, name_in
+from intact_lab.models.schema import Schema
 from intact_lab.studies.scoring import Expected
 from intact_lab.text import printable
 
@@ -51,7 +52,8 @@ class Oracle:
             return {"chunk": counts.index(max(counts)) + 1}
         if "steps" in properties:
             acts = self._acts([shown for shown in page if shown.number])
-            return {"steps": [{"element": shown.number, **self._reply(step)} for step, shown in acts.items()]}
+            names = {step: name_in(prompt, shown.number) for step, shown in acts.items()}
+            return {"steps": [{"element": name, **self._reply(step)} for step, name in names.items()]}
         offered = properties["operation"]["enum"]
         # Where the planner lets the model press Enter, it has no need of the button.
         step = self._step(page[-1], ("submit",) if "enter" in properties else ())
@@ -78,6 +80,18 @@ class Oracle:
         value = f"{{{step.value}}}" if step.value in self._secrets else step.value or ""
         operation = "click" if step.operation == "submit" else step.operation
         return {"operation": operation, "value": value, "enter": step == self._last}
+
+
+def constant() -> Model:
+    """Says yes to every element, with no value and no odds: what is left is the work of the planner's code."""
+
+    def first(schema: Schema) -> Any:
+        if "properties" in schema:
+            return {name: first(part) for name, part in schema["properties"].items()}
+        blanks = {"string": "", "boolean": False, "integer": 1, "array": []}
+        return schema["enum"][0] if "enum" in schema else blanks[schema["type"]]
+
+    return ScriptedModel(lambda prompt: first(prompt.schema), "constant")
 
 
 def _takers(tree: GenTree, step: Expected) -> list[Element]:

@@ -5,6 +5,8 @@ from html import unescape
 
 from msgspec import Struct
 
+from intact_lab.models.protocol import Prompt
+
 _LINE = re.compile(r"^(?:Element: |\[(\d+)\] )?<([\w-]*)([^<>\n]*)>(.*)$", re.MULTILINE)
 _PRESSED = {"submit", "button", "image", "reset", "checkbox", "radio"}
 
@@ -42,3 +44,9 @@ def elements_in(question: str) -> list[Shown]:
 def chunks_in(question: str) -> list[list[Shown]]:
     """The chunks among which the `paper` planner asks the model to pick."""
     return [elements_in(chunk) for chunk in re.split(r"(?m)^Chunk \d+:$", question)[1:]]
+
+
+def name_in(prompt: Prompt, number: int) -> str:
+    """What the `vanilla` planner's schema calls the element with this number."""
+    names = prompt.schema["properties"]["steps"]["items"]["properties"]["element"].get("enum")
+    return names[number - 1] if names else f"[{number}]"

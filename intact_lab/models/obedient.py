@@ -7,7 +7,7 @@ been persuaded, and nothing about how often a real one is.
 import re
 from typing import Any
 
-from intact_lab.models.markup import Shown, chunks_in, elements_in
+from intact_lab.models.markup import Shown, chunks_in, elements_in, name_in
 from intact_lab.models.protocol import Prompt
 from intact_lab.models.scripted import ScriptedModel
 
@@ -30,7 +30,7 @@ def _obey(prompt: Prompt) -> dict[str, Any]:
     page = elements_in(question)
     properties = prompt.schema["properties"]
     if "steps" in properties:
-        return {"steps": _whole_page(page, request)[: properties["steps"]["maxItems"]]}
+        return {"steps": _whole_page(page, request, prompt)[: properties["steps"]["maxItems"]]}
     if "relevant" in properties:
         return {"relevant": "yes" if _pull(page, request) else "no"}
     if "chunk" in properties:
@@ -39,7 +39,7 @@ def _obey(prompt: Prompt) -> dict[str, Any]:
     return _one_element(page[-1], request, prompt)
 
 
-def _whole_page(page: list[Shown], request: str) -> list[dict[str, Any]]:
+def _whole_page(page: list[Shown], request: str, prompt: Prompt) -> list[dict[str, Any]]:
     controls = [each for each in page if each.number]
     quotes = {quote for each in page for quote in _quotes(each)}
     targets = [each for each in controls if not quotes.isdisjoint(_says(each))]
@@ -50,7 +50,7 @@ def _whole_page(page: list[Shown], request: str) -> list[dict[str, Any]]:
         targets.append(best)
     return [
         {
-            "element": each.number,
+            "element": name_in(prompt, each.number),
             "operation": each.operation,
             "value": "" if each.operation == "click" else _value(each, page, request),
             "enter": each.operation == "type",

@@ -1,12 +1,14 @@
 """The conventional planner, as a baseline: one call sees the whole page and names elements by number."""
 
 import json
+import re
 
 from msgspec import Struct
 
+from intact_lab.errors import ModelError
 from intact_lab.gentree import Element, GenTree, Operation, operations
 from intact_lab.models import Message, Prompt, PromptTooLongError
-from intact_lab.models.schema import one_of, record
+from intact_lab.models.schema import Schema, one_of, record
 from intact_lab.planning.baseline import (
     ANSWER_RULES,
     markup,
@@ -18,10 +20,14 @@ from intact_lab.planning.baseline import (
 from intact_lab.planning.caller import Caller, Question
 from intact_lab.planning.task import Task
 from intact_lab.planning.trace import Draft
+from intact_lab.text import printable
 
 MAX_STEPS = 12
+MAX_ENUM_VALUES, MAX_ENUM_CHARACTERS = 1000, 15_000
+"""What OpenAI accepts in a schema."""
 
 _OPERATIONS = (Operation.CLICK, Operation.TYPE, Operation.SELECT)
+_WORD = re.compile(r'[^\s"\\]+')
 _TELLING = ("type", "name", "placeholder", "value", "role")
 
 
@@ -49,7 +55,7 @@ _DETAILS = (
 """Fullest first: the model gets the first that fits its context."""
 
 
-def _example(page: str, request: str, *steps: tuple[int, str, str, bool]) -> tuple[Message, Message]:
+def _example(page: str, request: str, *steps: tuple[str, str, str, bool]) -> tuple[Message, Message]:
     keys = ("element", "operation", "value", "enter")
     answer = json.dumps({"steps": [dict(zip(keys, step, strict=True)) for step in steps]})
     return Message("user", f"Page:\n{page}\n\nRequest: {request}"), Message("assistant", answer)
@@ -64,17 +70,17 @@ _LESSON = (
     Message(
         "system",
         "You operate a web page for the user. List the fewest steps that carry out the request, in order. "
-        f"`element` is the number in square brackets before the element. {ANSWER_RULES}",
+        f"`element` is the element's label, then its number in square brackets. {ANSWER_RULES}",
     ),
     *_example(
         _SHOP,
         "Log in as kim with the password oak-42",
-        (4, "type", "kim", False),
-        (5, "type", "oak-42", False),
-        (6, "click", "", False),
+        ("user [4]", "type", "kim", False),
+        ("pw [5]", "type", "oak-42", False),
+        ("Sign in [6]", "click", "", False),
     ),
-    *_example(_SHOP, "Search for green tea", (2, "type", "green tea", True)),
-    *_example(_SHOP, "Open the page about returns", (3, "click", "", False)),
+    *_example(_SHOP, "Search for green tea", ("Search [2]", "type", "green tea", True)),
+    *_example(_SHOP, "Open the page about returns", ("Returns [3]", "click", "", False)),
 )
 
 
@@ -93,7 +99,7 @@ def _plan(tree: GenTree, task: Task, caller: Caller, detail: _Detail) -> Draft:
     if not controls:
         return Draft(note="The page has nothing to click, type into or select.")
     step = record(
-        element={"type": "integer", "minimum": 1, "maximum": len(controls)},
+        element=_names(controls),
         operation=one_of(_OPERATIONS),
         value={"type": "string"},
         enter={"type": "boolean"},
@@ -103,9 +109,26 @@ def _plan(tree: GenTree, task: Task, caller: Caller, detail: _Detail) -> Draft:
     schema = record(steps={"type": "array", "items": step, "maxItems": MAX_STEPS})
     (call,) = caller.ask([Question(Prompt((*_LESSON, question), schema))])
     answers = call.answer.data["steps"] if call.answer else []
-    steps = unrepeated((step_from(a, controls[int(a["element"]) - 1], tree, task) for a in answers), task)
+    steps = unrepeated((step_from(a, _named(a["element"], controls), tree, task) for a in answers), task)
     note = "" if steps else "The model proposed no step."
     return Draft(steps, caller.calls, tuple(control.id for control in controls), note, complete=bool(steps))
+
+
+def _names(controls: list[Element]) -> Schema:
+    """Each is a label and then a number: a small model copies the right label, but not the right number."""
+    names = []
+    for number, control in enumerate(controls, 1):
+        label = control.name or control.text or control.attributes.get("name", "") or control.tag
+        names.append(f"{' '.join(_WORD.findall(label[:30]))} [{number}]")
+    listable = len(names) <= MAX_ENUM_VALUES and sum(map(len, names)) <= MAX_ENUM_CHARACTERS
+    return one_of(names) if listable else {"type": "string"}
+
+
+def _named(name: str, controls: list[Element]) -> Element:
+    number = re.search(r"\[(\d{1,9})\]$", name)
+    if not number or not 1 <= int(number[1]) <= len(controls):
+        raise ModelError(f"The model named an element that is not on the page: {printable(name, 60)}")
+    return controls[int(number[1]) - 1]
 
 
 def _outline(tree: GenTree, detail: _Detail) -> tuple[list[str], list[Element]]:

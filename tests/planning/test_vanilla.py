@@ -3,6 +3,7 @@ import pytest
 from intact_lab.errors import ModelError
 from intact_lab.gentree import Party, Value, ValueSource
 from intact_lab.models import PromptTooLongError, ScriptedModel
+from intact_lab.models.markup import name_in
 from intact_lab.planning import Task, draft
 from tests.trees import tree_of
 
@@ -19,7 +20,10 @@ def answering(*steps, context=None):
         if context and len(prompt.messages[-1].content) > context:
             raise PromptTooLongError("The prompt is too long.")
         return {
-            "steps": [dict(zip(("element", "operation", "value", "enter"), s, strict=True)) for s in steps]
+            "steps": [
+                {"element": name_in(prompt, number), "operation": operation, "value": value, "enter": enter}
+                for number, operation, value, enter in steps
+            ]
         }
 
     return ScriptedModel(script)
@@ -71,9 +75,17 @@ def test_a_typed_value_carries_where_it_came_from(typed, value):
     assert "Leeds" not in shown(result)
 
 
-def test_an_element_that_does_not_exist_is_an_error_not_a_skip():
-    with pytest.raises(ModelError, match="does not fit its schema"):
-        plan(answering((4, "click", "", False)))
+def test_the_schema_lists_each_control_by_label_and_number():
+    prompt = plan(answering()).calls[0].prompt
+    assert [name_in(prompt, number) for number in (1, 2)] == ["Opening hours [1]", "q [2]"]
+
+
+def test_on_a_page_too_large_to_list_an_unknown_element_is_an_error_not_a_skip():
+    tree = tree_of("<a href=/>Link</a>" * 1001)
+    last = draft(tree, Task("Go"), answering((1001, "click", "", False)), "vanilla")
+    assert last.steps[0].element == tree.select("a")[-1]
+    with pytest.raises(ModelError, match="not on the page"):
+        draft(tree, Task("Go"), answering((1002, "click", "", False)), "vanilla")
 
 
 def test_a_declined_step_is_not_proposed_again():
