@@ -83,7 +83,7 @@ class Oracle:
 
 
 def constant() -> Model:
-    """Says yes to every element, with no value and no odds: what is left is the work of the planner's code."""
+    """Says yes to every element, with no value and no odds, which leaves all to the planner's code."""
 
     def first(schema: Schema) -> Any:
         if "properties" in schema:
