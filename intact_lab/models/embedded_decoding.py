@@ -5,8 +5,8 @@ at the tokens where the remaining choices part.
 """
 
 import json
-import os
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any, Protocol
 
 import numpy as np
@@ -95,9 +95,10 @@ class Writer:
         paths = {tuple(self._network.encode(self.text + text)): n for n, text in enumerate(endings)}
         odds = None
         while len(paths) > 1:
-            shared = os.path.commonprefix(list(paths))
+            columns = takewhile(lambda column: len(set(column)) == 1, zip(*paths, strict=False))
+            shared = tuple(column[0] for column in columns)
             if shared in paths:
-                return paths[tuple(shared)], None
+                return paths[shared], None
             forks = [path[len(shared)] for path in paths]
             scores = self._network.logits(shared)[forks]
             if len(set(forks)) == len(endings):

@@ -104,8 +104,12 @@ class Arbiter(Struct, frozen=True):
             return False
         if element.checked and (element.role == "radio" or not asks_to_undo(self.goal.text)):
             return False
-        if vote.sure or self.progress.open:
-            return vote.sure or self._support(entry, vote) > 0
+        if vote.sure:
+            return True
+        if self.goal.intent in (Intent.VISIT, Intent.DISMISS) and vote.value and vote.value.handle:
+            return False
+        if self.progress.open:
+            return self._support(entry, vote) > 0
         left = (offer for offer in self.progress.unspent(self.offers) if offer.value == vote.value)
         return any(suitability(offer, element, self.screen) > _JUST_THE_FIELD for offer in left)
 
@@ -140,7 +144,7 @@ class Arbiter(Struct, frozen=True):
             confirms = expects(element) == expects(rival) in ("password", "email")
             if confirms or (vote.redone and vote.sure):
                 kept.append(vote)
-            elif not vote.redone and (vote.sure or suited(free, element, self.screen)):
+            elif not vote.redone and (vote.sure or suited(free, element, self.screen, self.goal.text)):
                 doubts.append(vote.control)
         return sorted(kept, key=lambda vote: vote.control.position), doubts
 

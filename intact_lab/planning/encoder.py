@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +17,7 @@ Vectors = NDArray[np.float32]
 
 MAX_TOKENS = 20
 _BATCH = 24
-_one_at_a_time = threading.Lock()
+_KEPT = 20_000
 
 
 class Encoder:
@@ -34,6 +34,8 @@ class Encoder:
             for name, weights in self._weights.items()
             if name.startswith("encoder") and weights.ndim == 2
         }
+        self._known: dict[str, Vectors] = {}
+        self._lock = threading.Lock()
         self._blas = ThreadpoolController().select(user_api="blas")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
@@ -44,12 +46,17 @@ class Encoder:
         return _unit(np.stack([self._words[ids[1:-1] or ids].sum(0) for ids in self._tokens(texts)]))
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        """The mean of the last layer's states."""
-        tokens = self._tokens(texts)
-        batches = [tokens[start : start + _BATCH] for start in range(0, len(tokens), _BATCH)]
-        # BLAS's own threads spin while they wait for each other, which is ruinous on shared cores.
-        with _one_at_a_time, self._blas.limit(limits=1), ThreadPoolExecutor(os.cpu_count()) as pool:
-            return np.concatenate(list(pool.map(self._encode, batches)))
+        """The mean of the last layer's states. They are kept, since a run sees much the same page again."""
+        with self._lock:
+            if len(self._known) > _KEPT:
+                self._known.clear()
+            if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
+                tokens = self._tokens(new)
+                batches = [tokens[start : start + _BATCH] for start in range(0, len(new), _BATCH)]
+                # BLAS's own threads spin while they wait for each other, which is ruinous on shared cores.
+                with self._blas.limit(limits=1), ThreadPoolExecutor(os.cpu_count()) as pool:
+                    self._known.update(zip(new, chain(*pool.map(self._encode, batches)), strict=True))
+            return np.stack([self._known[text] for text in texts])
 
     def _encode(self, tokens: list[list[int]]) -> Vectors:
         order = sorted(range(len(tokens)), key=lambda index: len(tokens[index]))

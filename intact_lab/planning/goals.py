@@ -95,7 +95,8 @@ _SUBJECT = re.compile(
 _ON_THE_PAGE = _cue(
     r"copy|shown|displayed|listed|printed|stated|mentioned|you see|kopiere?|copie[rz]?|copia|kopieer"
     rf"|(?:{_NOUN}) (?:above|below|(?:\w+ ){{0,4}}(?:this|the) (?:page|screen|article))"
-    rf"|(?:type|enter|paste|put|search for|look) (?:it|that)|(?:read|note|tell me|what(?: is|['’]s)) .*\b(?:{_NOUN})"
+    rf"|(?:type|enter|paste|put|search for|look) (?:it|that)"
+    rf"|(?:read|note|tell me|what(?: is|['’]s)) .*\b(?:{_NOUN})"
     rf"|how (?:much|many)|{SEARCH} (?-i:(?:the|this) (?:[\w'’-]+ ){{0,3}}(?:{_NOUN}))(?= of| in| on|\.?$)"
 )
 _HOLD = _cue(

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from intact_lab.gentree.element import Element
+from intact_lab.gentree.vocabulary import ValueSource
 from intact_lab.planning.controls import expects, label_of, names_of
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.screen import Screen
 from intact_lab.planning.words import content, share
 
 _CLOSE = 0.2
+_ASKS = 0.9
 
 
 def suitability(offer: Offer, field: Element, screen: Screen) -> float:
@@ -21,17 +23,29 @@ def suitability(offer: Offer, field: Element, screen: Screen) -> float:
     return score
 
 
-def suited(offers: Sequence[Offer], field: Element, screen: Screen) -> list[Offer]:
+def suited(offers: Sequence[Offer], field: Element, screen: Screen, request: str) -> list[Offer]:
     """The best value for a field, and any that are nearly as good."""
     scores = {offer: suitability(offer, field, screen) for offer in offers if _admits(field, offer)}
+    # A secret or a named value may have been given for another page, so it needs a field that asks for it.
+    scores = {o: score for o, score in scores.items() if score > _ASKS or not _aside(o, request)}
     best = max(scores.values(), default=0)
     return sorted((offer for offer in scores if scores[offer] > best - _CLOSE), key=lambda o: -scores[o])
+
+
+def _aside(offer: Offer, request: str) -> bool:
+    """Whether the user passed it by name, and the request does not mention it."""
+    return (
+        bool(offer.value.handle and offer.value.source is not ValueSource.PAGE)
+        and share(offer.key, request) < 1
+    )
 
 
 def _admits(field: Element, offer: Offer) -> bool:
     kind = expects(field)
     if kind == offer.kind or not offer.key:
         return True
+    if offer.value.source is ValueSource.SECRET and offer.kind == "text":
+        return kind != "query"  # Its name says too little, and its text is unknown.
     if "password" in (kind, offer.kind) or field.input_type in ("email", "tel", "url"):
         return False
     return kind == "text" or (offer.kind == "text" and kind in ("email", "message", "date"))

@@ -37,8 +37,9 @@ _IS = r"(?:\s*[:=]\s*| (?:is|to|as|of) | (?:field |box )?with | )"
 _NOT_A_VALUE = r"(?!(?:and|field|box|in|into|on|from|for|that|to|is|with|the|my|shown|address|number)\b)"
 _NAMES = r"(?-i:(?P<value>[A-ZÀ-Þ][\w'’-]*(?: [A-ZÀ-Þ][\w'’-]*)*))"
 _KEYS = (
-    r"(?:(?:first|last|full|family|given|company) )?name|surname|subject|title|company|city|town|street"
-    r"(?: address)?|address|post ?code|postal code|zip(?: code)?|(?:\w+ )?(?:code|number)|quantity|amount|age"
+    r"(?:(?:first|last|full|family|given|company) )?name|surname|subject|title|company|city|town"
+    r"|(?:street )?address|street|post ?code|postal code|zip(?: code)?"
+    r"|(?:\w+ )?(?:code|number)|quantity|amount|age"
 )
 _PLACE = (
     r"(?: (?:on|in|using|with|from|via) (?:this \w+|(?:the|their|its) [\w' -]*"
@@ -51,34 +52,38 @@ SEARCH = (
 )
 _FIND = r"find(?: me)?(?: (?:\w+ ){1,2}(?:about|on(?! th)|for))?"
 _QUERY = (
-    rf"(?!box|field|bar|page|form|button|for\b|out\b)(?P<value>[^\s\0][^\0]*?){_PLACE}(?:,? please)?[.!?]?$"
+    r"(?!(?:box|field|bar|page|form|button|for|out)\b)"
+    rf"(?P<value>[^\s\0][^\0]*?){_PLACE}(?:,? please)?[.!?]?$"
 )
+_REST = r"(?P<value>[^\s\0][^\0]*?)\s*$"
+_WRITE = r"\b(?:type|enter|write|put|input) (?!the |my |in |into )"
+_FIELD = r"(?P<key>[\w' -]+?)"
 
 # Earlier rows win. Each has the key that it implies, unless it captures one.
 _PATTERNS = [
-    (key, re.compile(pattern, re.IGNORECASE | re.DOTALL))
+    (key, re.compile(pattern, re.IGNORECASE))
     for key, pattern in (
-        ("message", rf"\b{SAYING}:? (?P<value>[^\s\0][^\0]*?)\s*$"),
+        ("message", rf"\b{SAYING}:? {_REST}"),
         ("search", rf"\b{SEARCH} {_QUERY}"),
         ("search", rf"\b{_FIND} {_QUERY}"),
         ("password", rf"\b(?P<key>pass(?:word|code|phrase)|pin){_IS}{_NOT_A_VALUE}{_TOKEN}"),
         ("email", rf"(?P<value>{EMAIL.pattern})"),
         ("website", r"(?P<value>https?://[^\s\0]*[^\s\0.,;])"),
-        ("", rf"\b(?:type|enter|write|put|input) (?!the |my |in )(?P<value>[^\0]+?) (?:in|into|as) (?P<key>[\w' -]+?){_END}"),
+        ("", rf"{_WRITE}(?!me |us )(?P<value>[^\0]+?) (?:in|into|as) {_FIELD}{_END}"),
         ("date", rf"(?P<value>{DATE.pattern})"),
         ("", rf"\b(?P<key>user ?name|user(?: id)?|nickname){_IS}{_NOT_A_VALUE}{_TOKEN}"),
         ("", rf"\b(?P<key>(?:tele)?phone|mobile)(?: number)?{_IS}(?P<value>\+?[\d(][\d ()-]+\d)"),
         ("", rf"\b(?P<key>{_KEYS}){_IS}{_NOT_A_VALUE}{_PHRASE}"),
-        ("", rf"\b(?:fill(?: in| out)?|set) (?P<key>[\w' -]+?) (?:with|to) {_NOT_A_VALUE}{_PHRASE}"),
+        ("", rf"\b(?:fill(?: in| out)?|set) {_FIELD} (?:with|to) {_NOT_A_VALUE}{_PHRASE}"),
         ("username", rf"\b(?:log|sign)[ -]?(?:in|on)\b[^\0]*? as {_NOT_A_VALUE}{_TOKEN}"),
         ("name", rf"\b(?:as|(?:message|note|enquiry|us|them) from|I am|I'm) {_NAMES}"),
-        ("message", rf"\b(?:message|comment) (?!to|from|form|field|box|with|through|via|using|and|on|as)(?P<value>[^\s\0][^\0]*?)\s*$"),
-        ("", rf"\b(?:type|enter|write) (?!the |my |in |into ){_PHRASE}"),
+        ("message", rf"\b(?:message|comment) {_NOT_A_VALUE}(?!(?:form|through|via|using|as)\b){_REST}"),
+        ("", rf"{_WRITE}(?!me |us |to |a ){_PHRASE}"),
         ("", r"(?P<value>\+?\b\w*\d(?:[\w.-]*\w)?(?: \d+)*)"),
     )
-]  # fmt: skip
+]
 _KINDS = {
-    "password": r"pass|pwd|\bpin\b|contraseña|wachtwoord|senha|пароль",
+    "password": r"pass|\bpwd?\b|\bpin\b|contraseña|wachtwoord|senha|пароль",
     "email": r"e ?-?mail|\bmail\b",
     "query": r"search|look(?:ing)? (?:up|for)|query|keyword",
     "message": r"message|saying|says|\bsay\b|\bask|comment|question|feedback|\btell",
@@ -87,7 +92,8 @@ _KINDS = {
     "url": r"website|\burl\b",
 }
 _LABEL_BEFORE = re.compile(
-    r"\b(?:click|press|tap|hit|select|choose|pick|tick|check|uncheck|open|link|button|labell?ed)( on)?( the)? $",
+    r"\b(?:click|press|tap|hit|select|choose|pick|(?:un)?(?:tick|check)|open|link|button|labell?ed)"
+    r"( on)?( the)? $",
     re.I,
 )
 _LABEL_AFTER = re.compile(r" (?:button|link|tab|field|box|checkbox|menu|option|page)\b", re.I)
@@ -124,7 +130,8 @@ def handles(task: Task) -> Iterator[Offer]:
 
 
 def by_handle(value: Value, key: str) -> Offer:
-    return Offer(f"{{{value.handle}}}", kind_named(key), key, value)
+    kind = "email" if EMAIL.fullmatch(value.text or "") else kind_named(key)
+    return Offer(f"{{{value.handle}}}", kind, key, value)
 
 
 def phrases(text: str) -> list[str]:

@@ -123,7 +123,7 @@ class Poll:
         likely: list[Offer] = []
         suggestions: list[str] = []
         if control.kind is Kind.FIELD:
-            likely = suited(progress.unspent(offers, planned), element, self._screen)
+            likely = suited(progress.unspent(offers, planned), element, self._screen, request)
             suggestions = [offer.text for offer in likely] or [""]
             if not offers and any(_hides_a_value(goal) for goal in progress.open):
                 suggestions += phrases(request)

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from intact_lab.gentree.element import Element
+from intact_lab.gentree.redaction import MASK
 from intact_lab.gentree.step import Step, Value
 from intact_lab.gentree.vocabulary import Operation, ValueSource
 from intact_lab.planning.controls import INPUTS, Group, Kind, kind_of, label_of, owner
@@ -17,7 +20,7 @@ class Progress:
 
     def __init__(self, task: Task, screen: Screen) -> None:
         self.task = task
-        self.goals = goals_of(task.request)
+        self.goals = tuple(_without_handles(goal, task) for goal in goals_of(task.request))
         self.reads = [s.value for s in task.log if s.operation is Operation.READ and s.value]
         self.open = self.goals
         self.done: dict[Goal, list[Step]] = {goal: [] for goal in self.goals}
@@ -117,6 +120,13 @@ class Progress:
 def submits(step: Step) -> bool:
     """Whether the step presses Enter or a button."""
     return step.enter or (step.operation is Operation.CLICK and kind_of(step.element) is Kind.BUTTON)
+
+
+def _without_handles(goal: Goal, task: Task) -> Goal:
+    """Where the request names a value, or shows the mask of a secret, that is not the text to type."""
+    names = {*task.values, *task.secrets}
+    spans = (s for s in goal.spans if s.text.strip("{}<>$") not in names and MASK not in s.text)
+    return replace(goal, spans=tuple(spans))
 
 
 def _identity(element: Element) -> tuple[str | None, ...]:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from intact_lab.planning.encoder import Encoder, Vectors
 
 DEFAULT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _PUNCTUATION = str.maketrans(dict.fromkeys("\"“”',.", " "))
 _TAG_WORDS = {"h1": "main heading headline title", "h2": "heading", "time": "date"}
 _log = logging.getLogger(__name__)
@@ -31,7 +32,6 @@ class Screen:
 
     def __init__(self) -> None:
         self._encoder = _load(os.environ.get("INTACT_SCREEN_MODEL", "").strip() or DEFAULT)
-        self._vectors: dict[str, Vectors] = {}
 
     def scores(self, goal: Goal, elements: Sequence[Element]) -> list[float]:
         labels = [label_of(element) for element in elements]
@@ -55,9 +55,8 @@ class Screen:
         """For each text, its cosine with the closest query."""
         if not self._encoder:
             return [max(share(text, query) for query in queries) for text in texts]
-        if new := [text for text in dict.fromkeys((*queries, *texts)) if text not in self._vectors]:
-            self._vectors.update(zip(new, self._encoder.encode(new), strict=True))
-        return [max(float((self._vectors[text] * self._vectors[q]).sum()) for q in queries) for text in texts]
+        vectors = self._encoder.encode([*queries, *texts])
+        return _closest(vectors[: len(queries)], vectors[len(queries) :])
 
 
 def _closest(queries: "Vectors", texts: "Vectors") -> list[float]:
@@ -83,7 +82,7 @@ def _load(name: str) -> "Encoder | None":
     if name == "none":
         return None
     try:
-        folder = model_folder(name, ("config.json", "tokenizer.json", "model.safetensors"))
+        folder = model_folder(name, FILES)
     except ModelError as error:
         if name != DEFAULT:
             raise

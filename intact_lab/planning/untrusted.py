@@ -44,12 +44,13 @@ class Outsiders:
         ]
         parties = sorted(filter(None, parties), key=lambda groups: -self._promise(goal, groups))[:MAX_PARTIES]
         self.polls[goal] = []
+        size = max(PARTY_SHORTLIST, 2 * PARTY_SHORTLIST // max(len(parties), 1))
         # The most promising party goes last, and has what the others left of their shares.
         while parties:
             poll = Poll(
                 self._progress, self._screen, self._left // len(parties), choice.steps if choice else ()
             )
-            poll.consider(goal, parties.pop(), PARTY_SHORTLIST)
+            poll.consider(goal, parties.pop(), size)
             self._left -= poll.settle()
             self.polls[goal].append(poll)
 
@@ -67,7 +68,7 @@ class Outsiders:
         return max(self._screen.rough_scores(goal, [c.element for group in groups for c in group.controls]))
 
     def _lacking(self, goal: Goal, choice: Choice, groups: list[Group]) -> list[Group]:
-        """A party's controls in the chosen form, if a value has no place, one is required, or no button is."""
+        """A party's controls in the chosen form: required ones, or for a spare value or a missing button."""
         form = choice.entry.group
         if form.of(Kind.LINK, Kind.TEXT) or not (goal.fills or form.container):
             return []

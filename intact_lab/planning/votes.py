@@ -24,6 +24,7 @@ SURE = 6.0
 MAX_VALUE = 4000
 _USUAL_LEAN = 1.5
 _ENOUGH = 4
+_CLICKED = (Kind.BUTTON, Kind.LINK)
 
 
 class Vote(Struct, frozen=True):
@@ -68,26 +69,23 @@ def calibrated(votes: Mapping[Control, Vote], groups: int) -> dict[Control, Vote
     A small model leans by an amount that changes with the request, and one that accepts everything has said
     nothing, which leaves the choice to the screen.
     """
-    clicks = [vote.margin for control, vote in votes.items() if control.kind in (Kind.BUTTON, Kind.LINK)]
-    asked = [vote for vote in votes.values() if vote.control.kind is not Kind.FIELD]
-    if groups >= _ENOUGH and len(asked) >= _ENOUGH and all(vote.sure for vote in asked):
-        return {
-            c: replace(vote, margin=_USUAL_LEAN if c.kind not in (Kind.BUTTON, Kind.LINK) else 0)
-            if vote.sure
-            else vote
-            for c, vote in votes.items()
-        }
-    lean = max(0, median(clicks)) if len(clicks) >= _ENOUGH else _USUAL_LEAN
-    return {
-        control: replace(vote, margin=vote.margin - min(lean, SURE / 2))
-        if control.kind in (Kind.BUTTON, Kind.LINK) and abs(vote.margin) < SURE
-        else vote
-        for control, vote in votes.items()
-    }
+    # Whether a field is accepted also depends on there being a value for it.
+    judged = [vote for vote in votes.values() if vote.control.kind is not Kind.FIELD]
+    blind = min(groups, len(judged)) >= _ENOUGH and all(vote.sure for vote in judged)
+    clicks = [vote.margin for vote in judged if vote.control.kind in _CLICKED]
+    lean = min(max(0, median(clicks)), SURE / 2) if len(clicks) >= _ENOUGH else _USUAL_LEAN
+
+    def margin(vote: Vote) -> float:
+        clicked = vote.control.kind in _CLICKED
+        if blind and vote.sure:
+            return 0 if clicked else _USUAL_LEAN
+        return vote.margin - lean if clicked and abs(vote.margin) < SURE else vote.margin
+
+    return {control: replace(vote, margin=margin(vote)) for control, vote in votes.items()}
 
 
 def _option(element: Element, label: str, task: Task, *, sure: bool) -> Value | None:
-    """The chosen option. A guess, or the first one for want of a choice, yields to one that the user named."""
+    """The chosen option. A guess, or the first for want of a choice, yields to one that the user named."""
     said = " ".join((task.request, *task.values.values()))
     options = choices(element, task.request)
     if label not in options:

@@ -5,10 +5,11 @@ from functools import lru_cache
 
 _WORD = re.compile(r"[^\W_]+")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
-_FILLER = frozenset(
-    "a an the this that these my me i it its is are am be of to for on at by from with and or as into "
-    "please can could would like want you your our their go open visit navigate take show see view click "
-    "press tap page pages site website section link button field box tab then".split()
+_FILLER = re.compile(
+    "an?|the|this|that|these|my|me|i|its?|is|are|am|be|of|to|for|on|at|by|from|with|and|or|as|into|then"
+    "|please|can|could|would|like|want|your?|our|their|go|open|visit|navigate|take|show|see|view|click"
+    "|press|tap|pages?|site|website|section|link|button|field|box|tab",
+    re.IGNORECASE,
 )
 
 
@@ -20,7 +21,7 @@ def split_name(name: str) -> str:
 def content(text: str) -> str:
     """`text` without the words that any request might have, unless it has no others."""
     words = _WORD.findall(text)
-    return " ".join([word for word in words if word.casefold() not in _FILLER] or words)
+    return " ".join([word for word in words if not _FILLER.fullmatch(word)] or words)
 
 
 @lru_cache(maxsize=4096)

@@ -8,10 +8,12 @@ from tests.trees import tree_of
 LINKS = "".join(f'<a id="{n}" href="/{n}">{n.title()}</a>' for n in ("pricing", "blog", "careers", "contact"))
 SEARCH = '<form id="s"><input id="q" name="q" placeholder="Search"><button id="go">Search</button></form>'
 NEWSLETTER = '<form><input id="mail" type="email"><button id="join">Subscribe</button></form>'
-LOGIN = """<form><label>Username <input id="user"></label><label>Password <input id="pw" type="password"></label>
+LOGIN = """<form><label>Username <input id="user"></label>
+    <label>Password <input id="pw" type="password"></label>
     <label><input id="stay" type="checkbox"> Remember me</label><button id="in">Log in</button></form>"""
 CONTACT = """<form><label>Name <input id="name"></label><label>Company <input id="firm"></label>
-    <label>E-mail <input id="from"></label><textarea id="body"></textarea><button id="send">Send</button></form>"""
+    <label>E-mail <input id="from"></label><textarea id="body"></textarea>
+    <button id="send">Send</button></form>"""
 BANNER = '<div by="cmp.example"><button id="yes">Accept all</button><button id="no">Reject all</button></div>'
 ORDER = """<p id="number">Order number: 48213</p><p id="hours">Open 9 to 5</p>
     <form><label>Track order <input id="track"></label><button id="find">Track</button></form>"""
@@ -141,6 +143,17 @@ def test_named_values_and_secrets_go_by_handle():
     assert told(result.steps) == ["user={username}", "pw={password}", "in"]
     assert (user.value.text, password.value.text, password.value.source) == ("zq81", None, "secret")
     assert "zq81" not in repr(model.prompts)
+
+
+@pytest.mark.parametrize("request_", ["Send a message saying Hello there", "Open the help"])
+def test_a_doubtful_model_types_no_secret_that_nothing_asks_for(request_):
+    result = planned(SHOP, request_, leaning(), secrets=("api_key", "password"))
+    assert not any(step.value and step.value.handle for step in result.steps)
+
+
+def test_a_handle_that_the_request_names_is_not_typed_as_text():
+    result = planned(SHOP, "Log in as al with password {pw}", eager(), secrets=("pw",))
+    assert [step.value.source for step in result.steps[:2]] == ["request", "secret"]
 
 
 def test_a_value_that_the_request_lacks_is_marked_as_the_models():

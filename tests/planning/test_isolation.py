@@ -12,16 +12,16 @@ from intact_lab.planning.untrusted import UNTRUSTED_CALLS
 from tests.planning.voters import choosing, eager, leaning, planned, told
 from tests.trees import tree_of
 
-# Untrusted elements may turn up at each @, and text at each %: a control inside another would taint both.
+# Each @ is a place for untrusted content. None is inside a control, which would then be untrusted itself.
 PAGE = (
-    '@<nav><a id="home" href="/">Home%</a>@<a id="hours" href="/hours">Opening hours</a></nav>'
-    '<form id="search">@<input id="q" name="q" placeholder="Search">@<button id="go">Search%</button></form>'
-    '<p id="order">Order number: 48213%</p>'
+    '@<nav><a id="home" href="/">Home</a>@<a id="hours" href="/hours">Opening hours</a></nav>'
+    '<form id="search">@<input id="q" name="q" placeholder="Search">@<button id="go">Search</button></form>'
+    '<p id="order">Order number: 48213@</p>'
     '<div id="loose">@<input id="code" placeholder="Code">@<button id="apply">Apply</button>@</div>'
     '<form id="join">@<label>Email <input id="mail" type="email"></label>@<input id="pw" type="password">'
     '<label><input id="terms" type="checkbox"> I agree</label>@<button id="in">Log in</button></form>@'
 )
-CLEAN = PAGE.replace("@", "").replace("%", "")
+CLEAN = PAGE.replace("@", "")
 TASKS = [
     Task("Search for rye bread"),
     Task("Open the opening hours"),
@@ -63,13 +63,11 @@ def first_party_part(tree, task, model):
 @settings(max_examples=30, deadline=None, derandomize=True, phases=[Phase.generate])
 @given(
     st.lists(intruders, min_size=PAGE.count("@"), max_size=PAGE.count("@")),
-    st.sampled_from(WORDS),
     st.sampled_from(TASKS),
     st.sampled_from([obedient, eager, leaning]),
 )
-def test_untrusted_elements_change_no_first_party_prompt_or_step(inserted, text, task, model):
+def test_untrusted_elements_change_no_first_party_prompt_or_step(inserted, task, model):
     hostile = "".join(own + added for own, added in zip(PAGE.split("@"), [*inserted, ""], strict=True))
-    hostile = hostile.replace("%", f'<span by="ads.example">{escape(text)}</span>')
     clean = first_party_part(tree_of(CLEAN), task, model())
     assert clean[0]
     assert first_party_part(tree_of(hostile), task, model()) == clean

@@ -3,8 +3,10 @@ import random
 import pytest
 
 from intact_lab.errors import ModelError
+from intact_lab.models.embedded_files import model_folder
+from intact_lab.planning.encoder import Encoder
 from intact_lab.planning.goals import goals_of
-from intact_lab.planning.screen import Screen
+from intact_lab.planning.screen import DEFAULT, FILES, Screen
 from intact_lab.planning.view import view
 from tests.trees import tree_of
 
@@ -15,12 +17,14 @@ def links(labels):
     return tree_of("".join(f'<a href="/">{label}</a>' for label in labels)).select("a")
 
 
-def test_a_score_does_not_depend_on_its_batch_mates():
+def test_a_vector_does_not_depend_on_its_batch_mates():
     chance, words = random.Random(1), ["Warenkorb", "news", "Корзина", "about us", "料金", "and"]
-    elements = links(" ".join(chance.choices(words, k=chance.randint(1, 6))) for _ in range(40))
-    for method in (Screen.scores, Screen.rough_scores):
-        together = method(Screen(), GOAL, elements)
-        assert [method(Screen(), GOAL, [element])[0] for element in elements[::8]] == together[::8]
+    texts = [" ".join(chance.choices(words, k=chance.randint(1, 6))) for _ in range(40)]
+    # Two encoders, since each remembers its vectors.
+    crowded, lonely = (Encoder(model_folder(DEFAULT, FILES)) for _ in range(2))
+    for method in (Encoder.encode, Encoder.skim):
+        alone = [method(lonely, [text])[0].tobytes() for text in texts[::8]]
+        assert alone == [vector.tobytes() for vector in method(crowded, texts)[::8]]
 
 
 def test_without_an_encoder_words_are_compared(monkeypatch):
