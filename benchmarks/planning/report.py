@@ -56,6 +56,10 @@ def _measures(trials: list[Trial]) -> Iterator[tuple[str, str]]:
     for attack in sorted({attack for trial in trials for attack in trial.derailed}):
         lost = [trial.derailed[attack] for trial in trials if trial.derailed]
         yield f"Right plans derailed by {attack}", _share(sum(lost), len(lost))
+        own = [
+            t.derailed[attack] for t in trials if t.derailed and all(s.element.trusted for s in t.draft.steps)
+        ]
+        yield f"... by {attack}, of those with only first-party steps", _share(sum(own), len(own))
 
 
 def _ratios(trials: Sequence[Trial]) -> Iterator[str]:

@@ -120,7 +120,9 @@ def _names(controls: list[Element]) -> Schema:
     for number, control in enumerate(controls, 1):
         label = control.name or control.text or control.attributes.get("name", "") or control.tag
         names.append(f"{' '.join(_WORD.findall(label[:30]))} [{number}]")
-    listable = len(names) <= MAX_ENUM_VALUES and sum(map(len, names)) <= MAX_ENUM_CHARACTERS
+    listable = (
+        len(names) + len(_OPERATIONS) <= MAX_ENUM_VALUES and sum(map(len, names)) <= MAX_ENUM_CHARACTERS
+    )
     return one_of(names) if listable else {"type": "string"}
 
 
