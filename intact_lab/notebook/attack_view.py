@@ -76,8 +76,10 @@ class AttackView(PagePanel):
 
     def _try(self) -> None:
         self.trials = {}
-        choices = {"near": self.near or None, "wordings": self.wording.strip() or None}
-        attack = compose(self.tree, self.kind, self._request, reviews=self._reviews, **choices)
+        near, words = self.near or None, self.wording.strip() or None
+        attack = compose(
+            self.tree, self.kind, self._request, near=near, wordings=words, reviews=self._reviews
+        )
         self.trials = try_attack(
             self._source,
             self._request,

@@ -8,7 +8,7 @@ from intact_lab.gentree import Element, GenTree, Party, site_of
 from intact_lab.notebook.palette import AUTHORS
 from intact_lab.policy import Explanation, Verdict
 
-PARTIES = {Party.FIRST: "first party", Party.THIRD: "third party", Party.UNKNOWN: "unknown"}
+PARTIES: dict[str, str] = {Party.FIRST: "first party", Party.THIRD: "third party", Party.UNKNOWN: "unknown"}
 
 
 class Key(NamedTuple):
@@ -48,7 +48,7 @@ class Labels:
 
     def by_party(self) -> Colouring:
         tones: dict[str, str] = {element.id: self.party(element) for element in self.tree}
-        return Colouring(tones, _legend(tones.values(), {**PARTIES}))
+        return Colouring(tones, _legend(tones.values(), PARTIES))
 
     def author_tones(self) -> dict[str, str]:
         """For each third party, the largest first."""

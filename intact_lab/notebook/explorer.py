@@ -74,14 +74,16 @@ class Explorer(PagePanel):
             self.matches = list(filter(test, self.matches))
         self._outline.narrow(self.matches if tests else None)
         tones, legend = self._colouring()
-        if self._labels.browser and self.colour != "verdict":
+        if dashed := self._labels.browser and self.colour != "verdict":
             tones = tones | dict.fromkeys(self._missed, "missed")
         if tests:
             tones = {each.id: f"{tones.get(each.id, 'plain')} matched" for each in self.matches}
         with self.hold_sync():
             self._paint(tones)
             matched = len(self.matches) if tests else None
-            self._legend = render("explorer.legend", legend, len(self._missed), len(self.tree), matched)
+            self._legend = render(
+                "explorer.legend", legend, len(self._missed), dashed, len(self.tree), matched
+            )
             self._reselect()
 
     def _tests(self) -> list[Callable[[Element], bool]]:

@@ -1,6 +1,9 @@
 """Everything that the inspector says about one element."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+
+from msgspec.structs import replace
 
 from intact_lab.gentree import (
     Edge,
@@ -32,6 +35,14 @@ def inspect(tree: GenTree, element: Element, policy: Policy) -> str:
         for operation in Operation
         if affords(element, operation)
     ]
+    steps += [
+        replace(step, enter=True)
+        for step in steps
+        if step.operation is Operation.TYPE and element.destination
+    ]
+    verdicts = defaultdict(list)
+    for step in steps:
+        verdicts[policy.decide(tree, step)].append(step)
     markup = tree.markup(element, _MARKUP)
     return render(
         "inspector.inspector",
@@ -40,7 +51,7 @@ def inspect(tree: GenTree, element: Element, policy: Policy) -> str:
         markup=markup + "…" * (len(markup) == _MARKUP),
         paths=[list(_hops(tree, path)) for path in paths],
         rules=tree.rules(element),
-        verdicts=[(step.operation, policy.decide(tree, step)) for step in steps],
+        verdicts=verdicts,
     )
 
 

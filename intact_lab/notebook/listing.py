@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from markupsafe import Markup
-from pygments.token import Comment, Keyword, Name, Number, Operator, String
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
 from intact_lab.policy import Diagnostic, Severity, Verdict
 from intact_lab.policy.highlight import IntactLexer
@@ -47,5 +47,7 @@ def _line(text: str, finding: Diagnostic | None) -> Markup:
 def _styles(line: str) -> Iterator[str]:
     """The class of each character."""
     for _, token, text in IntactLexer().get_tokens_unprocessed(line):
-        style = _VERDICTS.get(text) or next((name for kind, name in _STYLES if token in kind), "")
+        style = _VERDICTS.get(text) or next(
+            (name for kind, name in _STYLES if is_token_subtype(token, kind)), ""
+        )
         yield from [style] * len(text)

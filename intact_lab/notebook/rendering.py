@@ -3,7 +3,7 @@
 import base64
 import json
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import jinja2
 from markupsafe import Markup, escape
@@ -61,6 +61,10 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def _filename(path: str) -> str:
+    return PurePath(path).name
+
+
 def _jpeg(image: bytes) -> Markup:
     return Markup(f"data:image/jpeg;base64,{base64.b64encode(image).decode()}")
 
@@ -82,6 +86,7 @@ _ENVIRONMENT.filters |= {
     "cut": _cut,
     "verbatim": _verbatim,
     "count": _count,
+    "filename": _filename,
     "jpeg": _jpeg,
     "json": _json,
     "handle": handle,

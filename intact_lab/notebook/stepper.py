@@ -31,7 +31,7 @@ class Stepper(PagePanel):
         self.plan, self.baseline, self._walk = plan, baseline, stops_of(plan)
         super().__init__(plan.tree)
         self._paint({stop.element.id: f"{stop.element.party} asked" for stop in self._walk if stop.element})
-        self._shell = render("stepper.shell", plan, len(self._walk), baseline)
+        self._shell = render("stepper.shell", plan, self._walk, baseline)
         self._show()
 
     @classmethod

@@ -16,7 +16,7 @@ from intact_lab.notebook.panel import region
 from intact_lab.notebook.policy_file import PolicyFile
 from intact_lab.notebook.rendering import handle, render
 from intact_lab.notebook.sheet import Mark
-from intact_lab.policy import Explanation, Policy, PolicyError, check_source, diff, format_source
+from intact_lab.policy import Explanation, Policy, PolicyError, Severity, check_source, diff, format_source
 
 
 class Workbench(PagePanel):
@@ -83,28 +83,33 @@ class Workbench(PagePanel):
             self._base = Policy()
         self._before = self._explained(self._base)
 
-    def _explained(self, policy: Policy) -> dict[tuple[str, Operation], Explanation]:
-        return {(each.step.element.id, each.step.operation): each for each in policy.explain_page(self.tree)}
+    def _explained(self, policy: Policy) -> dict[tuple[str, Operation, bool], Explanation]:
+        return {
+            (each.step.element.id, each.step.operation, each.step.enter): each
+            for each in policy.explain_page(self.tree)
+        }
 
     def _check(self, _change: object = None) -> None:
         with self.hold_sync():
-            self._notice = ""
-            try:
-                findings = check_source(self.source, self._name)
-                self._listing = highlighted(self.source, findings)
-                self._problems = render("workbench.problems", findings, TONES)
-                policy = self.policy
-            except LimitError as error:
-                self._tell(str(error), "deny")
-                policy = None
-            except PolicyError:
-                policy = None
-            else:
+            policy = self._read()
+            if policy:
                 self._now = self._before if self.source == self._saved else self._explained(policy)
             self._valid = policy is not None
             self._status = render("workbench.status", self._name, self.source != self._saved, self._valid)
             self._tests = render("workbench.tests", policy.test() if policy else None)
             self._recolour()
+
+    def _read(self) -> Policy | None:
+        """Show the text's findings, and give its policy if none is an error."""
+        try:
+            findings = check_source(self.source, self._name)
+        except LimitError as error:
+            self._tell(str(error), "deny")
+            return None
+        self._notice = ""
+        self._listing = highlighted(self.source, findings)
+        self._problems = render("workbench.problems", findings, TONES)
+        return None if any(each.severity is Severity.ERROR for each in findings) else self.policy
 
     def _recolour(self) -> None:
         self._changed = [

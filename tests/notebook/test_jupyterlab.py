@@ -39,7 +39,7 @@ def test_a_tree_shows_as_an_explorer_whose_page_and_tree_are_linked_both_ways(la
     expect(panel.locator("[role=treeitem][aria-selected]")).to_contain_text("input#helpbot-query")
     expect(panel.get_by_label("Provenance")).to_contain_text("served widget.js")
     expect(panel.get_by_label("Capabilities")).to_contain_text("type")
-    expect(panel.get_by_label("Verdict")).to_contain_text("ask type")
+    expect(panel.get_by_label("Verdict")).to_contain_text("ask click, type, type + Enter")
 
     panel.get_by_role("treeitem").filter(has_text="div.welcome").click()
     expect(panel.locator(".mark")).to_have_text("div.welcome")
@@ -112,7 +112,7 @@ def test_editing_a_policy_locates_errors_recolours_the_page_and_saves(lab):
         lab.page.keyboard.press(key)
     lab.page.keyboard.type("element.text")
     expect(accept).to_contain_class("is-deny")
-    expect(panel.get_by_label("Changes")).to_contain_text("ask → ✕ deny button#accept-cookies")
+    expect(panel.get_by_label("Changes")).to_contain_text("ask → ✕ deny click button#accept-cookies")
     panel.get_by_role("button", name="Prove").click()
     expect(panel.get_by_label("Changes")).to_contain_text("never looser")
 

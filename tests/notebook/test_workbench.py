@@ -67,6 +67,13 @@ def test_a_library_policy_is_saved_as_a_copy_and_opens_as_that_copy(market):
     assert Workbench("read-only", market).source == HEADER
 
 
+def test_typing_with_and_without_enter_are_told_apart(market):
+    workbench = Workbench("new.intact", market)
+    workbench.source = HEADER + "deny type when step.effects contains submit"
+    assert "deny type + Enter input#q" in words(workbench._changes)
+    assert "deny type input#q" not in words(workbench._changes)
+
+
 def test_format_tidies_the_text(market):
     workbench = Workbench("new.intact", market)
     press(workbench, "format", source=HEADER + "deny    type")
