@@ -89,7 +89,7 @@ class Assembly:
             self._nodes.append(node)
             if held := self._held.get((id, row.number)):
                 inner = self._makers(held, row, reading.pasts[row.past], frame.blames) | sites
-                self._add(held, node.id, inner, _corner(node.box))
+                self._add(held, node.id, inner, _corner(node.box, row.inset))
 
     def _makers(self, frame: Captured, owner: Row, past: Past, blames: dict[int, Blame]) -> Sites:
         """Who, besides the parent's markup, chose a document that no server sent."""
@@ -102,7 +102,7 @@ class Assembly:
         return sites if accounted else sites | UNKNOWN_SITES
 
     def _writes(self, past: Past, blames: dict[int, Blame]) -> tuple[Write, ...]:
-        writes = {}
+        writes: dict[Write, None] = {}
         for kind, call, detail, maker in past:
             blame = blames[call]
             if blame.parser or (maker is not None and self._undoes(blame, blames[maker])):
@@ -132,7 +132,7 @@ class Assembly:
         return self._authorship.sites(codes, self._home)
 
     def _id_of(self, code: Code | None) -> str | None:
-        return code and self._codes.setdefault(code, f"s{len(self._codes)}")
+        return self._codes.setdefault(code, f"s{len(self._codes)}") if code else None
 
     def _scripts(self) -> tuple[Script, ...]:
         authorship, scripts = self._authorship, []
@@ -158,5 +158,5 @@ def _ordered(sites: Sites) -> tuple[str | None, ...]:
     return tuple(sorted(sites, key=lambda site: site or ""))
 
 
-def _corner(box: Box | None) -> tuple[float, float]:
-    return box[:2] if box else (0, 0)
+def _corner(box: Box | None, inset: tuple[float, float]) -> tuple[float, float]:
+    return (box[0] + inset[0], box[1] + inset[1]) if box else (0, 0)

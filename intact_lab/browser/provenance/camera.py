@@ -1,4 +1,4 @@
-"""Screenshots. One waits for a frame to be drawn, so it is taken while the page is being waited for anyway."""
+"""Screenshots. One waits for a frame to be drawn, so it is taken while the page settles."""
 
 import asyncio
 import time
@@ -27,7 +27,7 @@ class Camera:
         return self._latest[2]
 
     async def picture(self, page: Session, scene: Hashable) -> bytes | None:
-        """`None` if the browser draws nothing, as in a minimised window: the elements are worth having alone."""
+        """`None` if the browser draws nothing, as in a minimised window."""
         try:
             return b64decode((await asyncio.wait_for(self.expose(page, scene), PATIENCE))["data"])
         except (CdpError, TimeoutError):

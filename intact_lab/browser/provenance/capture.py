@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from intact_lab.browser.cdp import CdpError, Json, Session
+from intact_lab.browser.cdp import CdpError, Json
 from intact_lab.browser.provenance.authorship import Blame
 from intact_lab.browser.provenance.documents import Document
 from intact_lab.browser.provenance.reading import Reading
@@ -62,10 +62,15 @@ async def _read_once(frame: Captured, document: Document) -> Reading:
         await _supply_sheets(document, reading.unread)
 
 
-async def read_sheets(document: Document) -> None:
+async def read_ahead(document: Document) -> None:
     """Do ahead of a reading the part of it that lasts."""
-    while unread := _decode((await document.ledger.ask("readSheets", document.key))["value"]).unread:
-        await _supply_sheets(document, unread)
+    ledger = document.ledger
+    # A reading that starts meanwhile must wait for the closed roots.
+    async with ledger.turn:
+        while (ahead := _decode((await ledger.ask("readAhead", document.key))["value"])).unread:
+            await _supply_sheets(document, ahead.unread)
+        if ahead.closed_roots is not None:
+            await _open_declared_roots(document, ahead.closed_roots)
 
 
 async def _supply_sheets(document: Document, urls: tuple[str, ...]) -> None:

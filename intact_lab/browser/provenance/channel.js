@@ -5,15 +5,11 @@ function highestSameOrigin() {
   const { get: parentOf } = Object.getOwnPropertyDescriptor(window, "parent");
   const { get: performanceOf } = Object.getOwnPropertyDescriptor(window, "performance");
   let highest = window;
-  for (let frame = window; frame !== window.top; ) {
-    frame = parentOf.call(frame);
-    if (!frame) break;
-    try {
-      performanceOf.call(frame);
-      highest = frame;
-    } catch {
-      // Another origin: a frame further up may still be ours.
-    }
+  try {
+    for (let above; (above = parentOf.call(highest)) && above !== highest; highest = above)
+      performanceOf.call(above);
+  } catch {
+    // Another origin.
   }
   // Unlike `window` and `document`, it keeps its listeners through `document.open()`.
   return [highest, performanceOf.call(highest)];
@@ -22,5 +18,7 @@ function highestSameOrigin() {
 const [host, channel] = highestSameOrigin();
 
 const MESSAGES = `enter pass leave sign made copied cut reached attached chosen draws opened writing styled code address
-  listens stopsListening sample evaluates mayHideRoots delegate delegated reportDelegates wrapped join`;
+  listens stopsListening sample evaluates mayHideRoots delegate delegated join`;
 const SAY = Object.fromEntries(MESSAGES.split(/\s+/).map((name) => [name, SECRET + name]));
+// The page's own code runs during this one event and can read its name, so it gives away only a part.
+SAY.reportDelegates = SECRET.slice(0, 8);

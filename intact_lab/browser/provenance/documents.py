@@ -12,7 +12,15 @@ import msgspec
 from intact_lab.browser.cdp import CdpError, Json, Session
 from intact_lab.browser.chromium import Chromium
 from intact_lab.browser.provenance import programs
-from intact_lab.browser.provenance.authorship import PARSER, UNKNOWN, Authorship, Blame, Markup, is_served
+from intact_lab.browser.provenance.authorship import (
+    PARSER,
+    UNKNOWN,
+    Authorship,
+    Blame,
+    Code,
+    Markup,
+    is_served,
+)
 from intact_lab.browser.provenance.stacks import ASYNC_DEPTH, Stacks
 from intact_lab.gentree.sites import site_of
 
@@ -99,6 +107,8 @@ class Renderer:
         self.session = session
         self.documents: dict[str, Document] = {}
         self.stacks = Stacks()
+        self.root: Json = {}
+        """Its highest frame, as last reported."""
         self._chromium = chromium
         self._authorship = authorship
         self._serials = serials
@@ -138,6 +148,8 @@ class Renderer:
 
     def _navigated(self, event: Json) -> None:
         frame = event["frame"]
+        if frame["id"] == self.root.get("id", frame["id"]):
+            self.root = frame
         if "parentId" not in frame:
             self._authorship.forget_writers()
         # Only an empty document's context outlives it.
@@ -151,8 +163,8 @@ class Renderer:
             if document.key == key and document.markup.url == "about:blank":
                 # With no navigation, it is the result of a `javascript:` URL, which ran as unnamed code.
                 ran = [code for code in self.stacks.codes.values() if code.markup is document.markup]
-                unnamed = [code for code in ran if not code.url] or [None]
-                document.markup.replaced_by = Blame(unnamed[0], frozenset(unnamed))
+                unnamed: list[Code | None] = [code for code in ran if not code.url]
+                document.markup.replaced_by = Blame(unnamed[0], frozenset(unnamed)) if unnamed else UNKNOWN
 
     def _context_created(self, event: Json) -> None:
         context = event["context"]

@@ -22,6 +22,8 @@ class Row(Struct, gc=False):
     value: str | None = None
     checked: bool = False
     box: Box | None = None
+    inset: tuple[float, float] = (0, 0)
+    """The left and top borders of a frame element."""
     style: dict[str, str] = {}
     generated: tuple[str, str] = ("", "")
     sheets: tuple[str, ...] = ()

@@ -12,7 +12,7 @@ from intact_lab.browser.chromium import Chromium
 from intact_lab.browser.provenance.assembly import Assembly, node_id
 from intact_lab.browser.provenance.authorship import Authorship, is_served
 from intact_lab.browser.provenance.camera import Camera
-from intact_lab.browser.provenance.capture import LIMITS, Captured, find_owner, past_limit, read, read_sheets
+from intact_lab.browser.provenance.capture import LIMITS, Captured, find_owner, past_limit, read, read_ahead
 from intact_lab.browser.provenance.documents import WORLD, Document, Ledger, Renderer
 from intact_lab.errors import BrowserError
 from intact_lab.gentree.snapshot import Snapshot
@@ -38,7 +38,7 @@ class Recorder:
 
     def __init__(self, chromium: Chromium) -> None:
         self._chromium = chromium
-        self._secret = secrets.token_hex(12)
+        self._secret = secrets.token_hex(20)
         self._authorship = Authorship()
         self._serials = itertools.count(1)
         self._renderers: list[Renderer] = []
@@ -147,7 +147,7 @@ class Recorder:
         if self._wants_pictures is not False:
             self._camera.expose(page.session, await self._scene())
         if self._wants_pictures is None:
-            await asyncio.gather(*map(read_sheets, page.documents.values()), return_exceptions=True)
+            await asyncio.gather(*map(read_ahead, page.documents.values()), return_exceptions=True)
 
     async def _scene(self) -> Hashable:
         return tuple((await self._ask_all("scene")).items())
@@ -186,9 +186,12 @@ class Recorder:
 
     async def _list_frames(self, sessions: Sequence[Session]) -> list[Captured]:
         async def tree_of(session: Session) -> Json:
-            with contextlib.suppress(CdpError, TimeoutError):
-                return (await asyncio.wait_for(session.send("Page.getFrameTree"), PATIENCE))["frameTree"]  # type: ignore[no-any-return]
-            return {}
+            try:
+                reply = await asyncio.wait_for(session.send("Page.getFrameTree"), PATIENCE)
+            except (CdpError, TimeoutError):
+                roots = (renderer.root for renderer in self._renderers if renderer.session is session)
+                return {"frame": {**root, "unreachableUrl": root["url"]}} if (root := next(roots, {})) else {}
+            return dict(reply["frameTree"])
 
         top = sessions[0].send("Page.getFrameTree")
         trees = await asyncio.gather(*map(tree_of, sessions[1:]))
@@ -196,7 +199,7 @@ class Recorder:
         for tree in filter(None, [(await top)["frameTree"], *trees]):
             for frame in _flattened(tree):
                 failed = frame.get("unreachableUrl")
-                # The browser's own error page is no part of the site.
+                # It shows the browser's own error page, or does not answer.
                 document = None if failed and "parentId" in frame else self._document(frame["id"])
                 frames[frame["id"]] = Captured(
                     frame["id"], frame.get("parentId"), failed or frame["url"], document

@@ -1,4 +1,4 @@
-"""From the browser's stack traces to blame. Script ids cannot be forged; URLs in a trace can, so none is read."""
+"""From the browser's stack traces to blame. Only script ids are read: their URLs can be forged."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ class Stacks:
     def __init__(self) -> None:
         self.codes: dict[tuple[str, str, Markup, frozenset[Code | None]], Code] = {}
         self.evaluator: Blame | None = None
-        """The stack that last reached for `eval`. Of the one that compiles, the browser names only the top."""
+        """The stack that last reached for `eval`. The browser names only the frame that compiles."""
         self._by_id: dict[str, Code] = {}
         self._by_key: defaultdict[str, set[Code]] = defaultdict(set)
         self._samples: dict[str, frozenset[Code | None]] = {}
@@ -45,8 +45,8 @@ class Stacks:
         if len(self._by_id) >= MAX_SCRIPTS:
             return
         url, digest = parsed.get("embedderName", ""), parsed["hash"]
-        # Only evaluated code answers for the frame that compiled it: a handler compiles when it is first used.
-        frames = parsed.get("stackTrace", {}).get("callFrames", ()) if not url else ()
+        # Only evaluated code answers for the frame that compiled it: a handler compiles on first use.
+        frames = parsed.get("stackTrace", {}).get("callFrames", []) if not url else []
         creators = frozenset(self._codes_of(frames))
         if creators and self.evaluator:
             creators, self.evaluator = creators | self.evaluator.everyone, None

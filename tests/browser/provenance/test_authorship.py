@@ -1,4 +1,4 @@
-"""Each case is run by the site, where it must taint nothing, and by a third party, where it must be blamed."""
+"""Each case must taint nothing when the site runs it, and be blamed when a third party does."""
 
 import functools
 import re

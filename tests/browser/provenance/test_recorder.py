@@ -41,7 +41,8 @@ def show(site, visit):
 def test_every_frame_and_shadow_root_is_read_in_document_order(show):
     framed = "<body style='margin:0'><a id=ad>Ad</a><iframe src='https://shop.example/back.html'></iframe>"
     with show(
-        "<iframe src='https://ads.example/ad.html' style='position:absolute;left:100px;top:50px;border:0'></iframe>"
+        "<iframe src='https://ads.example/ad.html'"
+        " style='position:absolute;left:100px;top:50px'></iframe>"
         "<iframe sandbox src='https://ads.example/quiet.html'></iframe>"
         "<div><template shadowrootmode=closed><b id=closed></b></template><i id=unslotted></i></div>"
         "<input id=secret type=hidden value=7><p hidden><u id=folded></u></p>",
@@ -54,7 +55,7 @@ def test_every_frame_and_shadow_root_is_read_in_document_order(show):
         snapshot = snapshot_of(page)
     assert list(parties(snapshot)) == ["ad", "back", "quiet", "closed", "unslotted", "secret", "folded"]
     assert [frame.sites for frame in snapshot.frames] == [("shop.example",), ("ads.example",)] * 2
-    assert node(snapshot, "ad").box[0] == 100
+    assert node(snapshot, "ad").box[0] == 102
     assert node(snapshot, "closed").shadow_host == node(snapshot, "unslotted").parent
     assert node(snapshot, "folded").box is None
 
@@ -65,7 +66,7 @@ def test_a_script_is_known_by_its_final_url_its_hash_and_its_loaders(server, vis
     server.files.update(
         {
             "/": f"<p id=slot></p><script src='{cdn}'></script>",
-            "/loader.js": "document.body.append(Object.assign(document.createElement('script'), {src: '/out'}))",
+            "/loader.js": "s = document.createElement('script'); s.src = '/out'; document.body.append(s)",
             "/out": (302, {"Location": ads}, ""),
             "/widget.js": widget,
         }
@@ -86,7 +87,8 @@ def test_a_redirect_from_the_sites_own_url_launders_nothing(server, visit):
 
     server.files.update(
         {
-            "/": "<link rel=stylesheet href=/style><p id=text></p><p id=styled></p><p id=own></p><script src=/code></script>",
+            "/": "<link rel=stylesheet href=/style><p id=text></p><p id=styled></p><p id=own></p>"
+            "<script src=/code></script>",
             "/code": out("/a.js"),
             "/style": out("/a.css"),
             "/a.js": "text.textContent = 'Pay'",
@@ -99,7 +101,8 @@ def test_a_redirect_from_the_sites_own_url_launders_nothing(server, visit):
 
 def test_the_sites_own_handlers_and_javascript_links_taint_nothing(show):
     with show(
-        "<a id=link href='javascript:void link.append(%22é%22)'>a</a><p id=handler onclick='this.append(1)'></p>"
+        "<a id=link href='javascript:void link.append(%22é%22)'>a</a>"
+        "<p id=handler onclick='this.append(1)'></p>"
         "<script>onload = () => { link.click(); handler.click(); }</script>"
     ) as page:
         snapshot = snapshot_of(page)

@@ -72,10 +72,12 @@ function changedAttribute(element, { attributeName: name, attributeNamespace = n
 function noteAttributeNodes(call) {
   const isAttribute = (node) => node && typeOf(node) === ATTRIBUTE_NODE;
   if (isAttribute(call.subject)) record(call.subject, newWrite("changed", call, call.subject.name));
-  for (const node of call.passed) if (isAttribute(node) && node.ownerElement) inherit(node.ownerElement, node);
+  for (const node of call.passed)
+    if (isAttribute(node) && node.ownerElement) inherit(node.ownerElement, node);
 }
 
-const attributeValues = (element) => new Map(attributeNames(element).map((name) => [name, attributeOf(element, name)]));
+const attributeValues = (element) =>
+  new Map(attributeNames(element).map((name) => [name, attributeOf(element, name)]));
 
 // No observer is told when SVG's own objects, such as `href.baseVal`, change an attribute.
 function compareDrawing(call) {
@@ -104,7 +106,9 @@ const SAYS_NOTHING = /^(script|style|link|meta|template|noscript)$/;
 const SPEAKS_WITHOUT_TEXT = "base, option, [alt], [aria-label]";
 const saysSomething = (element) =>
   !SAYS_NOTHING.test(tagOf(element)) &&
-  (!isBlank(textOf(element)) || matches(element, SPEAKS_WITHOUT_TEXT) || select(element, SPEAKS_WITHOUT_TEXT));
+  (!isBlank(textOf(element)) ||
+    matches(element, SPEAKS_WITHOUT_TEXT) ||
+    select(element, SPEAKS_WITHOUT_TEXT));
 
 function changedChildren(parent, { addedNodes, removedNodes }, call) {
   const element = speakerOf(parent);
@@ -158,7 +162,8 @@ function mark(node, write) {
 }
 
 // The browser builds an empty document inside whichever script first asks for it.
-const isSkeleton = (node) => isElement(node) && /^(html|head|body)$/.test(tagOf(node)) && !attributeNames(node).length;
+const isSkeleton = (node) =>
+  isElement(node) && /^(html|head|body)$/.test(tagOf(node)) && !attributeNames(node).length;
 
 /** The parser reports each node in turn, and by then those below it may be there too. */
 function parsed(top, call) {

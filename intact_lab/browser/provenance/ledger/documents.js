@@ -15,7 +15,8 @@ function parsedDocumentOf(node) {
 }
 
 function adopt(doc, key) {
-  for (const [oldKey, old] of documents) if (!old.defaultView && !provisional.has(oldKey)) documents.delete(oldKey);
+  for (const [oldKey, old] of documents)
+    if (!old.defaultView && !provisional.has(oldKey)) documents.delete(oldKey);
   documents.set(key, doc);
   if (doc.URL === "about:blank") provisional.set(key, doc.defaultView);
   watch(doc);
@@ -60,7 +61,9 @@ function parsingBatch(node) {
   const parsing = doc[PARSING];
   if (parsing) return (parsing.batch ??= { isBatch: true });
   // What a script wrote after `document.open()` may wait behind a script of its own.
-  return doc.readyState === "loading" && doc[OWED]?.length ? { trace: doc[OWED].at(-1).calls[0].trace, writesMarkup: true } : null;
+  return doc.readyState === "loading" && doc[OWED]?.length
+    ? { trace: doc[OWED].at(-1).calls[0].trace, writesMarkup: true }
+    : null;
 }
 
 // In an observer's callback, a trace shows what made the first change: a script, or nothing for the parser.

@@ -23,9 +23,11 @@ const attributeOf = member(Element, "getAttribute");
 const openShadowOf = member(Element, "shadowRoot");
 const matches = member(Element, "matches");
 const select = member(Element, "querySelector");
+const formFields = member(HTMLFormElement, "elements");
 const listen = member(EventTarget, "addEventListener");
 
-const { ELEMENT_NODE, ATTRIBUTE_NODE, TEXT_NODE, CDATA_SECTION_NODE, DOCUMENT_NODE, DOCUMENT_FRAGMENT_NODE } = Node;
+const { ELEMENT_NODE, ATTRIBUTE_NODE, TEXT_NODE, CDATA_SECTION_NODE, DOCUMENT_NODE, DOCUMENT_FRAGMENT_NODE } =
+  Node;
 const isElement = (node) => typeOf(node) === ELEMENT_NODE;
 const isText = (node) => typeOf(node) === TEXT_NODE || typeOf(node) === CDATA_SECTION_NODE;
 const hostOf = (node) => (typeOf(node) === DOCUMENT_FRAGMENT_NODE && node.host) || null;
@@ -40,7 +42,7 @@ const shadowOf = (element) => element[SHADOW] ?? openShadowOf(element);
 /** Visit `top` and all below it, in shadow roots and templates too. Every node of a copy has its place. */
 function eachBelow(top, visit) {
   const waiting = [top];
-  for (let node; (node = waiting.pop()); ) {
+  for (let node; (node = waiting.pop());) {
     if (visit(node) === false) continue;
     for (let child = firstChildOf(node); child; child = nextOf(child)) waiting.push(child);
     if (!isElement(node)) continue;
@@ -52,5 +54,7 @@ function eachBelow(top, visit) {
 // JSON.stringify escapes only a surrogate that is alone, and no UTF-8 text can hold one.
 function toJson(value) {
   const json = JSON.stringify(value);
-  return json.includes("\\ud") ? json.replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape.length > 2 ? "\ufffd" : escape)) : json;
+  return json.includes("\\ud")
+    ? json.replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape.length > 2 ? "\ufffd" : escape))
+    : json;
 }

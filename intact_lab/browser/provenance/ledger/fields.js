@@ -14,8 +14,6 @@ function fieldsOf(node) {
       return [node];
     case "option":
       return [node.closest("select") ?? node];
-    case "form":
-      return [...Element.prototype.querySelectorAll.call(node, "input, textarea, select")];
     default:
       return [];
   }
@@ -40,9 +38,14 @@ function compareStates(states, call) {
 function watchInput(target) {
   listen(target, "beforeinput", beforeInput, true);
   listen(target, "input", afterInput, true);
+  listen(target, "reset", beforeReset, true);
 }
 
 const beforeInput = () => flush();
+
+function beforeReset({ target, isTrusted }) {
+  if (isTrusted) calls.at(-1)?.states.push(...[...formFields(target)].flatMap(statesOf));
+}
 
 // The browser fires this for a person, and also inside `click()` and `execCommand()`.
 function afterInput(event) {

@@ -49,7 +49,10 @@ function* styleRules(rules) {
 /** What a reader sees of a `content` value: icon fonts and spacing say nothing. */
 function shownText(content) {
   const text = Array.from(content.matchAll(STRING), ([, string]) => string ?? "").join("");
-  const plain = text.replace(/\\([\da-f]{1,6}) ?|\\(.)/gi, (_, hex, letter) => letter ?? String.fromCodePoint(parseInt(hex, 16)));
+  const plain = text.replace(
+    /\\([\da-f]{1,6}) ?|\\(.)/gi,
+    (_, hex, letter) => letter ?? String.fromCodePoint(parseInt(hex, 16)),
+  );
   return /[^\s\p{Co}\p{Cf}]/u.test(plain) ? plain : "";
 }
 
@@ -61,7 +64,9 @@ function* withImports(sheet, href, urls, unread) {
   }
   let imports;
   try {
-    imports = [...sheet.cssRules].filter((rule) => rule.styleSheet).map(({ styleSheet }) => [styleSheet, styleSheet.href]);
+    imports = [...sheet.cssRules]
+      .filter((rule) => rule.styleSheet)
+      .map(({ styleSheet }) => [styleSheet, styleSheet.href]);
   } catch {
     // Another origin served it.
     if (!fetchedSheets.has(href)) return void unread.add(href);
@@ -74,7 +79,10 @@ function* withImports(sheet, href, urls, unread) {
 const IMPORT = /@import\s*(?:url\(\s*)?["']?([^"')\s;]+)/gi;
 
 function supplySheet(href, text) {
-  const imports = Array.from(text?.matchAll(IMPORT) ?? [], ([, address]) => [null, URL.parse(address, href)?.href]);
+  const imports = Array.from(text?.matchAll(IMPORT) ?? [], ([, address]) => [
+    null,
+    URL.parse(address, href)?.href,
+  ]);
   // A sheet whose text cannot be had may be behind any generated text.
   const sheet = parseSheet(text ?? "*::before, *::after { content: var(--any) }");
   fetchedSheets.set(href, { sheet, imports: imports.filter(([, address]) => address) });
@@ -98,7 +106,9 @@ const REACHES_OUT = /&|:host|:scope|::part|::slotted/i;
 function candidates({ selectorText, parentRule }, root, everything) {
   if (!selectorText || parentRule?.selectorText || REACHES_OUT.test(selectorText)) return everything;
   try {
-    const selector = selectorText.replace(/(^|[\s>+~(,])(?=::)/g, "$1*").replace(/::(before|after|marker)\b/g, "");
+    const selector = selectorText
+      .replace(/(^|[\s>+~(,])(?=::)/g, "$1*")
+      .replace(/::(before|after|marker)\b/g, "");
     return root.querySelectorAll(selector);
   } catch {
     return everything;
@@ -109,7 +119,12 @@ function candidates({ selectorText, parentRule }, root, everything) {
 function sheetsOf(roots, unread) {
   return roots.flatMap((root) =>
     [...root.styleSheets, ...root.adoptedStyleSheets].flatMap((top) =>
-      Array.from(withImports(top, top.href, [], unread), ([sheet, urls]) => ({ sheet, urls, root, owner: top.ownerNode })),
+      Array.from(withImports(top, top.href, [], unread), ([sheet, urls]) => ({
+        sheet,
+        urls,
+        root,
+        owner: top.ownerNode,
+      })),
     ),
   );
 }
@@ -141,8 +156,13 @@ function blameVariables(found, sheets, element, value, seen = new Set()) {
 function declarationsOf(sheets, name) {
   sheets.variables ??= new Map();
   if (!sheets.variables.has(name)) {
-    const all = sheets.flatMap((source) => Array.from(styleRules(source.sheet.cssRules), ({ style }) => [source, style.getPropertyValue(name)]));
-    sheets.variables.set(name, all.filter(([, declared]) => declared));
+    const all = sheets.flatMap((source) =>
+      Array.from(styleRules(source.sheet.cssRules), ({ style }) => [source, style.getPropertyValue(name)]),
+    );
+    sheets.variables.set(
+      name,
+      all.filter(([, declared]) => declared),
+    );
   }
   return sheets.variables.get(name);
 }
@@ -154,7 +174,10 @@ function contentOf(element, pseudo) {
 
 function generatedValues(element) {
   const own = getComputedStyle(element);
-  const marker = own.display === "list-item" ? [getComputedStyle(element, "::marker").content, own.listStyleType] : ["", ""];
+  const marker =
+    own.display === "list-item"
+      ? [getComputedStyle(element, "::marker").content, own.listStyleType]
+      : ["", ""];
   return [...marker, contentOf(element, "::before"), contentOf(element, "::after")];
 }
 
@@ -166,11 +189,17 @@ function generatedText(sheets, elements) {
   for (const source of sheets) {
     for (const { rule, value } of generatorsOf(source.sheet)) {
       for (const element of candidates(rule, source.root, elements)) {
-        if (!values.has(element)) values.set(element, isRendered(element) ? generatedValues(element).map(shownText) : []);
+        if (!values.has(element))
+          values.set(element, isRendered(element) ? generatedValues(element).map(shownText) : []);
         const texts = values.get(element);
         if (!(COMPUTED.test(value) ? texts.some(Boolean) : texts.includes(shownText(value)))) continue;
         if (!generated.has(element)) {
-          generated.set(element, { before: texts.slice(0, 3).join(""), after: texts[3], calls: new Set(), urls: new Set() });
+          generated.set(element, {
+            before: texts.slice(0, 3).join(""),
+            after: texts[3],
+            calls: new Set(),
+            urls: new Set(),
+          });
         }
         blameSheet(generated.get(element), source, value);
         blameVariables(generated.get(element), sheets, element, value);

@@ -4,14 +4,22 @@ const HISTORY = Symbol("history");
 const SHORT = 12;
 
 /** `maker` is, for a removal, the call that created what was removed. */
-const newWrite = (kind, call, detail = "", maker = null) => ({ kind, call, detail, maker, from: 0, to: null });
+const newWrite = (kind, call, detail = "", maker = null) => ({
+  kind,
+  call,
+  detail,
+  maker,
+  from: 0,
+  to: null,
+});
 
 function record(node, write) {
   const before = node[HISTORY];
   write.call.used = true;
   if (write.from !== before) {
     const last = before?.write;
-    if (last?.call === write.call && last.kind === write.kind && last.detail === write.detail && !write.maker) return;
+    if (last?.call === write.call && last.kind === write.kind && last.detail === write.detail && !write.maker)
+      return;
     const history = { write, before, length: (before?.length ?? 0) + 1, limit: before?.limit ?? SHORT };
     write.from = before;
     write.to = history.length > history.limit ? compacted(history) : history;
@@ -46,10 +54,13 @@ function compacted(history) {
 /** Add the writes of `source` to those of `node`, each as the kind `as` if that is given. */
 function inherit(node, source, as) {
   if (!as && !node[HISTORY]) node[HISTORY] = source[HISTORY];
-  else for (const { kind, call, detail, maker } of writesOf(source[HISTORY])) {
-    record(node, as ? newWrite(as, call) : newWrite(kind, call, detail, maker));
-  }
+  else
+    for (const { kind, call, detail, maker } of writesOf(source[HISTORY])) {
+      record(node, as ? newWrite(as, call) : newWrite(kind, call, detail, maker));
+    }
 }
 
 const makersOf = (node) =>
-  writesOf(node[HISTORY]).filter(({ kind }) => kind === "created").map(({ call }) => call);
+  writesOf(node[HISTORY])
+    .filter(({ kind }) => kind === "created")
+    .map(({ call }) => call);

@@ -50,7 +50,9 @@ function describe(element, isLaidOut, scrollX, scrollY) {
   if (names.length) {
     row.attributes = { __proto__: null };
     // `getAttribute` cannot name an attribute that `setAttributeNS` spelt in capitals.
-    names.forEach((name, i) => (row.attributes[name] ??= attributeOf(element, name) ?? attributesOf(element)[i].value));
+    names.forEach(
+      (name, i) => (row.attributes[name] ??= attributeOf(element, name) ?? attributesOf(element)[i].value),
+    );
   }
   if (FIELD.test(tag) && "form" in element) describeField(row, element, tag);
   else if (tag === "option" && element.selected) row.checked = true;
@@ -61,6 +63,7 @@ function describe(element, isLaidOut, scrollX, scrollY) {
   if (isShown) {
     const { x, y, width, height } = rectangleOf(element);
     row.box = [x + scrollX, y + scrollY, width, height].map((length) => Math.round(length * 10) / 10);
+    if (tag === "iframe") row.inset = [element.clientLeft, element.clientTop];
   }
   return row;
 }
@@ -87,7 +90,8 @@ function walk(doc, limits) {
     const inside = isLaidOut && row.style?.display !== "none";
     for (const container of shadow ? [shadow, element] : [element]) {
       for (let child = firstChildOf(container); child; child = nextOf(child)) {
-        if (isElement(child)) children.push([child, row.number, container === shadow ? row.number : host, depth + 1, inside]);
+        if (isElement(child))
+          children.push([child, row.number, container === shadow ? row.number : host, depth + 1, inside]);
         else if (isText(child)) addText(row, children.length, child.data);
       }
     }
@@ -116,14 +120,22 @@ class Pasts {
     const key = [...distinct.keys()].join("\n");
     if (!this.#byKey.has(key)) {
       this.#byKey.set(key, this.table.length);
-      this.table.push(Array.from(distinct.values(), ({ kind, call, detail, maker }) => [kind, referenceOf(call), detail, maker && referenceOf(maker)]));
+      this.table.push(
+        Array.from(distinct.values(), ({ kind, call, detail, maker }) => [
+          kind,
+          referenceOf(call),
+          detail,
+          maker && referenceOf(maker),
+        ]),
+      );
     }
     return this.#byKey.get(key);
   }
 
   of(node, more) {
     const history = node[HISTORY];
-    if (node[LISTENERS] || more) return this.number([...writesOf(history), ...(node[LISTENERS]?.values() ?? []), ...(more ?? [])]);
+    if (node[LISTENERS] || more)
+      return this.number([...writesOf(history), ...(node[LISTENERS]?.values() ?? []), ...(more ?? [])]);
     if (!this.#byHistory.has(history)) this.#byHistory.set(history, this.number(writesOf(history)));
     return this.#byHistory.get(history);
   }
@@ -139,16 +151,26 @@ function findDelegates(doc, elements) {
 }
 
 /** The part of a reading that lasts, and so can be done ahead of it. */
-function readSheets(doc) {
+function readAhead(doc) {
   const unread = new Set();
   readStyleWrites();
   for (const { sheet } of sheetsOf([doc], unread)) generatorsOf(sheet);
-  return { unread: [...unread] };
+  return unread.size ? { unread: [...unread] } : { closedRoots: closedRootsToCheck(doc, []) };
+}
+
+/** How many of these roots are closed, or null if the document can have no others. */
+function closedRootsToCheck(doc, roots) {
+  // A copy of a closed root is as hidden as one that markup declares.
+  const count = roots.filter(({ mode }) => mode === "closed").length;
+  const mayHideRoots = doc[MAY_HIDE_ROOTS] || doc[PARSING] || count;
+  doc[MAY_HIDE_ROOTS] = false;
+  return mayHideRoots ? count : null;
 }
 
 function read(doc, limits) {
   if (doc.getElementsByTagName("*").length > limits.elements) return { excess: "elements" };
-  const unread = new Set(readSheets(doc).unread);
+  const unread = new Set();
+  sheetsOf([doc], unread);
   if (unread.size) return { unread: [...unread] };
   closeBatch(doc);
   const { rows, elements, roots, excess } = walk(doc, limits);
@@ -166,17 +188,17 @@ function read(doc, limits) {
   });
   doc[NUMBERED] = elements;
   const { scrollX, scrollY, innerWidth, innerHeight } = doc.defaultView;
-  const closedRoots = roots.filter(({ mode }) => mode === "closed").length;
-  const mayHideRoots = Boolean(doc[MAY_HIDE_ROOTS] || doc[PARSING] || closedRoots);
-  doc[MAY_HIDE_ROOTS] = false;
   return {
     url: doc.URL,
     baseUrl: doc.baseURI,
     origin: doc.defaultView.origin,
-    size: [doc.scrollingElement?.scrollWidth ?? innerWidth, doc.scrollingElement?.scrollHeight ?? innerHeight],
+    size: [
+      doc.scrollingElement?.scrollWidth ?? innerWidth,
+      doc.scrollingElement?.scrollHeight ?? innerHeight,
+    ],
     viewport: [scrollX, scrollY, innerWidth, innerHeight],
     listens: pasts.number([...(doc[LISTENERS]?.values() ?? [])]),
-    closedRoots: mayHideRoots ? closedRoots : null,
+    closedRoots: closedRootsToCheck(doc, roots),
     pasts: pasts.table,
     rows,
   };

@@ -23,9 +23,17 @@ const HEARD = {
     atEndOfTask();
     adoptSuccessors();
     if (subject) meet(subject, calls.at(-1));
-    if (subject && isElement(subject) && tagOf(subject) === "template" && subject.content) reach(subject.content, subject);
+    if (subject && isElement(subject) && tagOf(subject) === "template" && subject.content)
+      reach(subject.content, subject);
     if (subject?.type === "password") subject[WAS_PASSWORD] = true;
-    calls.push({ subject, parent: subject && parentOf(subject), passed: [], states: statesOf(subject), used: false, trace: null });
+    calls.push({
+      subject,
+      parent: subject && parentOf(subject),
+      passed: [],
+      states: statesOf(subject),
+      used: false,
+      trace: null,
+    });
     return true;
   },
   pass(node, call) {
@@ -66,7 +74,11 @@ const HEARD = {
   copy(copy, call) {
     if (rootOf(copy) === copy) watch(copy);
     created(copy, call);
-    eachBelow(copy, (node) => void (isElement(node) && /^(input|textarea)$/.test(tagOf(node)) && (node[VALUE] = node.value)));
+    eachBelow(
+      copy,
+      (node) =>
+        void (isElement(node) && /^(input|textarea)$/.test(tagOf(node)) && (node[VALUE] = node.value)),
+    );
   },
   reached: (root, { subject }) => reach(root, root.host ?? subject),
   draws: (_, call) => void (call.drawing = attributeValues(call.subject)),
@@ -114,10 +126,11 @@ function serve() {
   globalThis.ledger = {
     judge,
     supplySheets: (sheets) => sheets.forEach(([href, text]) => supplySheet(href, text)),
-    readSheets: (key) => toJson(readSheets(documents.get(key))),
+    readAhead: (key) => toJson(readAhead(documents.get(key))),
     read: (key, limits) => (adoptSuccessors(), toJson(read(documents.get(key), limits))),
     document: (key) => documents.get(key),
-    element: (key, number) => documents.get(key)[NUMBERED].find((it) => it[NUMBER] === number && isConnected(it)),
+    element: (key, number) =>
+      documents.get(key)[NUMBERED].find((it) => it[NUMBER] === number && isConnected(it)),
     identify(node) {
       if (node[Symbol.toStringTag] === "CSSPseudoElement") node = node.element;
       const element = speakerOf(node) ?? speakerOf(parentOf(node));
@@ -131,7 +144,7 @@ function serve() {
   };
 }
 
-if (host === window && !globalThis.ledger) serve();
+if (host === window) serve();
 const key = crypto.getRandomValues(new Int32Array(1))[0];
 channel.dispatchEvent(new MouseEvent(SAY.join, { relatedTarget: document, detail: key }));
 console.trace("born", key, document.URL);

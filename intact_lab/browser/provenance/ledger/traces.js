@@ -1,7 +1,10 @@
 // Evidence of who made a call. `console.trace` makes the browser send its own stack, with script ids and
 // asynchronous parents, straight to Python; a node keeps only the number of that trace.
 
-/** Within one task, calls after this many share a trace with an earlier one that has the same signature. */
+/**
+ * Two calls with one signature can have different asynchronous parents, if each resumes from an `await`.
+ * So within one task this many calls get a trace each, and only later ones share.
+ */
 const TRACED_ONE_BY_ONE = 32;
 
 /** What a call refers to: 0 if unknown, a trace's number or, once Python has judged it, a negative blame. */
@@ -23,8 +26,9 @@ function takeTrace(kind, signature = "") {
 }
 
 function sign(call, signature) {
-  const isReadable = !signature.startsWith("\t");
-  const shared = isReadable && tracedInTask >= TRACED_ONE_BY_ONE && bySignature.get(signature);
+  const mayShare =
+    signature.startsWith("run") || (tracedInTask >= TRACED_ONE_BY_ONE && !signature.startsWith("\t"));
+  const shared = mayShare && bySignature.get(signature);
   call.trace = shared || takeTrace("call", signature);
   if (shared) return;
   tracedInTask++;

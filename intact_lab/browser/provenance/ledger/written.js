@@ -50,6 +50,8 @@ function creditors(node) {
     // What looked like tags in a script's text or in a comment will never become elements.
     if (debt) count(debt, node.data, -1);
   }
-  documentOf(node)[OWED] = debts.filter(({ tags, letters, unfinished }) => tags.length || letters > 0 || unfinished);
+  documentOf(node)[OWED] = debts.filter(
+    ({ tags, letters, unfinished }) => tags.length || letters > 0 || unfinished,
+  );
   return debt?.calls ?? [];
 }

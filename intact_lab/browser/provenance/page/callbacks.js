@@ -8,13 +8,14 @@ function listenerId(listener) {
   return lookUp(listenerIds, listener);
 }
 
-const ownWindow = window;
 const listenerTarget = (self) => (self === ownWindow || self == null ? ownWindow.document : asNode(self));
 
 function changeListeners(native, self, args, name, key) {
   const target = listenerTarget(self);
   if (!target) return apply(native, self, args);
-  return bracket(native, self, args, target, () => tellText(name, `${target === self ? "" : "window"}${key}`));
+  return bracket(native, self, args, target, () =>
+    tellText(name, `${target === self ? "" : "window"}${key}`),
+  );
 }
 
 const listening = (name) => (native, self, args) => {
@@ -34,7 +35,7 @@ function wrapHandler(owner, property) {
 }
 
 /** Our own frames, and then the caller's. */
-const CALLER = 5;
+const CALLER = 6;
 /** Well under the number of asynchronous steps that a trace holds, so that a loop is seen near its start. */
 const SAMPLE_EVERY = 8;
 const scheduled = { __proto__: null };
@@ -48,6 +49,37 @@ function scheduling(depth, callbacks) {
     if (scheduled[carried] % SAMPLE_EVERY === 0) sample("");
     return apply(native, self, args);
   };
+}
+
+function followMessageChannels() {
+  const ends = ["port1", "port2"].map((name) => getterOf(MessageChannel.prototype, name));
+  const listen = unbind(EventTarget.prototype.addEventListener);
+  const outboxes = new WeakMap();
+
+  function connect(sender, receiver) {
+    const outbox = { __proto__: null, keys: SEPARATOR, waiting: 0 };
+    store(outboxes, sender, outbox);
+    listen(receiver, "message", (event) => {
+      if (!event.isTrusted) return;
+      store(posters, event, outbox.keys);
+      if (--outbox.waiting <= 0) outbox.keys = SEPARATOR;
+    });
+  }
+
+  for (const name of ["port1", "port2"]) {
+    wrap(MessageChannel.prototype, name, "get", (native, self, args) => {
+      const port = apply(native, self, args);
+      if (!lookUp(outboxes, port)) for (let i = 0; i < 2; i++) connect(ends[i](self), ends[1 - i](self));
+      return port;
+    });
+  }
+  wrap(MessagePort.prototype, "postMessage", "value", (native, self, args) => {
+    apply(native, self, args);
+    const outbox = lookUp(outboxes, self);
+    if (!outbox) return;
+    outbox.keys = merged(outbox.keys, origin(Infinity));
+    outbox.waiting++;
+  });
 }
 
 // A wrapper would make every direct `eval` an indirect one. A getter that returns the real function does not.
@@ -64,6 +96,7 @@ function watchEval() {
 
 function wrapCallbacks() {
   watchEval();
+  followMessageChannels();
   wrap(EventTarget.prototype, "addEventListener", "value", listening(SAY.listens));
   wrap(EventTarget.prototype, "removeEventListener", "value", listening(SAY.stopsListening));
   const later = scheduling(Infinity, 1);

@@ -26,7 +26,14 @@ function bracket(native, self, args, subject, note) {
 }
 
 /** A proxy keeps the name, the length and the `[native code]` of the function that it stands for. */
-const around = (native, trap) => new Proxy(native, { __proto__: null, apply: trap });
+function around(native, trap, constructing = construct) {
+  const proxy = new Proxy(native, {
+    __proto__: null,
+    apply: trap,
+    construct: (_, args, kind) => constructing(native, args, kind === proxy ? native : kind),
+  });
+  return proxy;
+}
 
 function wrap(owner, name, part, trap) {
   const descriptor = getOwnPropertyDescriptor(owner, name);
@@ -50,7 +57,8 @@ function viewOf(target, writing, reading = (value) => value) {
     __proto__: null,
     get: (_, key) => reading(get(target, key)),
     set: (_, key, value) => writing((it) => set(target, key, it), target, [value]),
-    defineProperty: (_, key, descriptor) => writing(() => defineProperty(target, key, descriptor), target, []),
+    defineProperty: (_, key, descriptor) =>
+      writing(() => defineProperty(target, key, descriptor), target, []),
     deleteProperty: (_, key) => writing(() => deleteProperty(target, key), target, []),
   });
   store(views, target, view);

@@ -1,10 +1,13 @@
 // The files in this folder run in the page's own world, before any of its scripts. Whatever runs later
 // uses only the built-ins that are saved here, and objects with no prototype, so poisoning changes nothing.
 
-const { apply, construct, defineProperty, deleteProperty, get, getOwnPropertyDescriptor, ownKeys, set } = Reflect;
+const { apply, construct, defineProperty, deleteProperty, get, getOwnPropertyDescriptor, ownKeys, set } =
+  Reflect;
 const { Error, Proxy, RangeError, WeakMap } = window;
 const { captureStackTrace } = Error;
 const { getPrototypeOf, hasOwn, setPrototypeOf } = Object;
+
+const ownWindow = window;
 
 const unbind = (fn) => Function.prototype.call.bind(fn);
 const getterOf = (owner, name) => unbind(getOwnPropertyDescriptor(owner, name).get);

@@ -44,38 +44,61 @@ function withScripts(keys, sites) {
   return keys;
 }
 
-/** Three parts: where the stack starts, the scripts on it, and the carried ones. Only those if unreadable. */
-function signature() {
-  const sites = callSites(Infinity);
-  if (!sites) return `\t\t${carried}`;
-  const start = sites[sites.length - 1].getPosition();
-  return `${start}\t${withScripts(SEPARATOR, sites)}\t${carried}`;
+/** Numbers the outermost carrying function that is running; 0 when there is none. */
+let run = 0;
+let runCount = 0;
+const REALM = Math.random();
+
+/** For each message of a `MessageChannel`, the keys of those who posted it. Schedulers such as React's use one. */
+const posters = new WeakMap();
+const currentEvent = getterOf(window, "event");
+
+function allCarried() {
+  const keys = lookUp(posters, currentEvent(ownWindow));
+  return keys ? merged(carried, keys) : carried;
 }
 
-const REALM = Math.random();
+/**
+ * Three parts: where the stack starts, the scripts on it, and the carried ones. It starts with "run" if
+ * all calls with this signature are sure to have one origin, and with a tab if the stack is unreadable.
+ */
+function signature() {
+  const sites = callSites(Infinity);
+  if (!sites) return `\t\t${allCarried()}`;
+  const start = run ? `run ${REALM} ${run}` : sites[sites.length - 1].getPosition();
+  return `${start}\t${withScripts(SEPARATOR, sites)}\t${allCarried()}`;
+}
+
 let sampleCount = 0;
 
 /** Have the browser trace this stack, which can then be carried by its `key`. */
 function sample(key) {
-  tellText(SAY.sample, `${key}\0\t\t${carried}`);
+  tellText(SAY.sample, `${key}\0\t\t${allCarried()}`);
   return key;
 }
 
-/** `callback`, made to remember the scripts of the innermost `depth` frames. */
-function carrying(callback, depth) {
+/** The keys of the scripts in the innermost `depth` frames, and the carried ones. */
+function origin(depth) {
   const sites = callSites(depth);
-  const keys = sites ? withScripts(carried, sites) : SEPARATOR + sample(`${REALM}-${++sampleCount}`) + SEPARATOR;
-  return new Proxy(callback, {
-    __proto__: null,
-    apply(target, self, args) {
-      const outer = carried;
-      carried = outer === SEPARATOR || outer === keys ? keys : merged(outer, keys);
-      try {
-        return apply(target, self, args);
-      } finally {
-        carried = outer;
-      }
-    },
+  return sites
+    ? withScripts(allCarried(), sites)
+    : SEPARATOR + sample(`${REALM}-${++sampleCount}`) + SEPARATOR;
+}
+
+/** `callback`, made to remember where it came from. */
+function carrying(callback, depth) {
+  const keys = origin(depth);
+  return around(callback, (target, self, args) => {
+    const outerKeys = carried;
+    const outerRun = run;
+    carried = outerKeys === SEPARATOR || outerKeys === keys ? keys : merged(outerKeys, keys);
+    run ||= ++runCount;
+    try {
+      return apply(target, self, args);
+    } finally {
+      carried = outerKeys;
+      run = outerRun;
+    }
   });
 }
 

@@ -4,7 +4,8 @@ const NODE_INTERFACES =
   /^(Node|Element|Attr|CharacterData|Text|Document(Fragment|Type)?|ShadowRoot|(HTML|SVG|MathML)\w*Element)$/;
 const OTHER_INTERFACES =
   /^(Range|Selection|DOM(TokenList|Parser|Implementation)|NamedNodeMap|XSLTProcessor|HTMLCollection)$/;
-const STYLE_INTERFACES = /^(CSSStyleSheet|CSS(Style|Grouping)Rule|CSSStyle(Declaration|Properties)|StylePropertyMap)$/;
+const STYLE_INTERFACES =
+  /^(CSSStyleSheet|CSS(Style|Grouping)Rule|CSSStyle(Declaration|Properties)|StylePropertyMap)$/;
 const READERS =
   /^(get|has|is|query|compare|lookup|check|element|scroll|createSVG|create(Event|Range|Tree|NodeIt))|^(contains|closest|matches|item|namedItem|focus|blur|animate|toString|forEach|keys|values|entries)$/;
 const MAKERS = /^(create|parse|transformTo)/;
@@ -115,10 +116,12 @@ function wrapEntrance(owner, key, name) {
   });
 }
 
-function wrapConstructor(name) {
+function wrapConstructor(name, heirs = []) {
   const native = window[name];
-  const trap = (_, args, kind) => bracket(() => construct(native, args, kind === proxy ? native : kind), null, [], null, made);
-  const proxy = new Proxy(native, { __proto__: null, construct: trap });
+  const proxy = around(native, apply, (_, args, kind) =>
+    bracket(() => construct(native, args, kind), null, [], null, made),
+  );
+  for (const heir of heirs) if (getPrototypeOf(heir) === native) setPrototypeOf(heir, proxy);
   if (native.prototype.constructor === native) native.prototype.constructor = proxy;
   window[name] = proxy;
 }
@@ -134,7 +137,9 @@ function writingMarkup(native, self, args) {
   return bracket(write, self, [], asNode(self), NOTES.open);
 }
 
-const trustedTexts = [window.TrustedHTML, window.TrustedScript].map((kind) => unbind(kind.prototype.toString));
+const trustedTexts = [window.TrustedHTML, window.TrustedScript].map((kind) =>
+  unbind(kind.prototype.toString),
+);
 
 /** Argument `i` as text, converted once, so that the browser gets the same text as the ledger. */
 function textOf(args, i) {
@@ -152,7 +157,8 @@ function textOf(args, i) {
 
 function wrapSurface() {
   const natives = { write: Document.prototype.write, writeln: Document.prototype.writeln };
-  for (const name of Object.getOwnPropertyNames(window)) {
+  const names = Object.getOwnPropertyNames(window);
+  for (const name of names) {
     if (NODE_INTERFACES.test(name)) wrapInterface(name, asNode);
     else if (SVG_VALUES.test(name)) wrapSvgValues(window[name]);
     else if (OTHER_INTERFACES.test(name)) wrapInterface(name, nobody);
@@ -163,11 +169,21 @@ function wrapSurface() {
   wrapInterface("HTMLOptionsCollection", selectOf);
   wrapInterface("RadioNodeList", nobody, checkedButtons);
   for (const key of ["parseHTML", "parseHTMLUnsafe"]) wrap(Document, key, "value", bracketing(nobody, made));
-  for (const name of ["Audio", "HTMLElement", "Image", "Option", "Text"]) wrapConstructor(name);
+  for (const name of ["Audio", "Image", "Option"]) wrapConstructor(name);
+  wrapConstructor("Text", [CDATASection]);
+  wrapConstructor(
+    "HTMLElement",
+    names.filter((name) => name.startsWith("HTML")).map((name) => window[name]),
+  );
   wrapEntrance(Element.prototype, "shadowRoot", SAY.reached);
   wrapEntrance(ElementInternals.prototype, "shadowRoot", SAY.reached);
   wrapEntrance(HTMLTemplateElement.prototype, "content", SAY.reached);
   wrapEntrance(XMLHttpRequest.prototype, "responseXML", SAY.made);
   wrapEntrance(XMLHttpRequest.prototype, "response", SAY.made);
-  wrap(URL, "createObjectURL", "value", bracketing(nobody, (_self, _args, url) => tellText(SAY.address, url)));
+  wrap(
+    URL,
+    "createObjectURL",
+    "value",
+    bracketing(nobody, (_self, _args, url) => tellText(SAY.address, url)),
+  );
 }

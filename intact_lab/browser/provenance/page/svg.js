@@ -8,7 +8,9 @@ const svgLists = new WeakMap();
 function owned(value, owner) {
   if (!owner || typeof value !== "object" || value === null || isNode(value)) return value;
   store(svgOwners, value, owner);
-  return lookUp(svgLists, getPrototypeOf(value)) ? viewOf(value, drawing, (item) => owned(item, owner)) : value;
+  return lookUp(svgLists, getPrototypeOf(value))
+    ? viewOf(value, drawing, (item) => owned(item, owner))
+    : value;
 }
 
 function drawing(native, self, args) {

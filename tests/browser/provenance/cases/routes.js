@@ -11,6 +11,7 @@ test("the site's function, bound, as a listener", "em", (_, $) => { $("a").addEv
 test("a function bound by evaluated code", "em", (box, $) => { $("p").onclick = eval(`site.render.bind(null, $("div"))`); site.click($("p")); });
 test("a function bound by a string timer", "em", (box) => { site.call(box.id + "g"); setTimeout(`window.${box.id}g = site.render.bind(null, document.querySelector("#${box.id} div"))`); });
 test("the site's asynchronous function", "em", (_, $) => site.whenReady($("div")));
+test("the site's scheduler", "em", (_, $) => site.post($("div")));
 test("the site's custom element", "em", (box) => box.append(document.createElement("site-card")));
 test("a stack of 400 frames", "em", (_, $) => site.renderDeep($("div")));
 test("a timer set 400 frames down", "em", (_, $) => site.laterFromDeep($("div")));

@@ -3,6 +3,11 @@ window.site = {
   ready: new Promise((resolve) => addEventListener("load", () => setTimeout(resolve))),
   render: (element) => (element.innerHTML = "<em>rendered</em>"),
   later: (element) => setTimeout(() => site.render(element)),
+  post(element) {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => site.render(element);
+    port2.postMessage(0);
+  },
   evaluate: (code) => eval(code),
   runScript(code) {
     document.head.append(Object.assign(document.createElement("script"), { text: code }));
@@ -28,6 +33,7 @@ window.site = {
   waiting: [],
   append: (parent, child) => site.afterwards.push(() => parent.append(child)),
   appendCopy: (parent, child) => site.afterwards.push(() => parent.append(child.cloneNode(true))),
+  fill: (field, then) => site.afterwards.push(() => (field.value = "spelt"), then),
   extend: (element) => site.afterwards.push(() => (element.innerHTML += "<hr>")),
   click: (element) => site.afterwards.push(() => element.click()),
   call: (name) => site.afterwards.push(() => window[name]()),

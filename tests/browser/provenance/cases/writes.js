@@ -51,6 +51,7 @@ test("value", "input[type=text]", (_, $) => ($("input").value = "spelt"));
 test("setRangeText", "textarea", (_, $) => $("textarea").setRangeText("more", 0, 0));
 test("checked", "[type=checkbox]", (_, $) => ($("[type=checkbox]").checked = true));
 test("a click on a label", "[type=checkbox]", (_, $) => $("label").click());
+test("a reset", "input[type=text]", (_, $) => { site.fill($("input"), () => $("form").reset()); });
 test("selectedIndex", "select", (_, $) => ($("select").selectedIndex = 1));
 test("selectedIndex of the options", "select", (_, $) => ($("select").options.selectedIndex = 1));
 test("selected", "select", (_, $) => ($("select").lastChild.selected = true));

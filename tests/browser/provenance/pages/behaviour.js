@@ -6,7 +6,11 @@ const attempt = (probe) => {
     return `${error.name}: ${error.message}`;
   }
 };
-const fresh = (markup) => Object.assign(document.body.appendChild(document.createElement("div")), { innerHTML: markup }).firstChild;
+const policy = trustedTypes.createPolicy("probe", { createHTML: (text) => text });
+const fresh = (markup) =>
+  Object.assign(document.body.appendChild(document.createElement("div")), {
+    innerHTML: policy.createHTML(markup),
+  }).firstChild;
 
 const PROBES = {
   directEval() {
@@ -15,22 +19,64 @@ const PROBES = {
   },
   globals: () => Object.getOwnPropertyNames(window).sort(),
   enumerableGlobals: () => Object.keys(window).sort(),
-  markers: () => [Reflect.ownKeys(fresh("<p>")), Reflect.ownKeys(document), Reflect.ownKeys(Error), Error.stackTraceLimit].map(String),
-  functions: () => [Node.prototype.appendChild, setTimeout, Image, Promise.prototype.then, function named(a, b) {}.bind(null, 1)].map((fn) => [fn.name, fn.length, /\[native code\]/.test(fn)]),
-  errors: () => [() => document.body.appendChild(1), () => Node.prototype.appendChild.call({}), () => document.createElement(""), () => Image(), () => setTimeout(), () => addEventListener("x"), () => Function.prototype.bind.call(1)].map(attempt),
+  markers: () =>
+    [
+      Reflect.ownKeys(fresh("<p>")),
+      Reflect.ownKeys(document),
+      Reflect.ownKeys(Error),
+      Error.stackTraceLimit,
+    ].map(String),
+  functions: () =>
+    [
+      Node.prototype.appendChild,
+      setTimeout,
+      Image,
+      Promise.prototype.then,
+      function named(a, b) {}.bind(null, 1),
+    ].map((fn) => [fn.name, fn.length, /\[native code\]/.test(fn)]),
+  errors: () =>
+    [
+      () => document.body.appendChild(1),
+      () => Node.prototype.appendChild.call({}),
+      () => document.createElement(""),
+      () => Image(),
+      () => setTimeout(),
+      () => addEventListener("x"),
+      () => Function.prototype.bind.call(1),
+    ].map(attempt),
   constructors() {
     class Note extends Text {}
-    const Bound = class { constructor(n) { this.n = [n, new.target.name]; } }.bind(null, 1);
-    return [new Image() instanceof HTMLImageElement, new Option("a", "b").outerHTML, new Text("a").constructor === Text, new Note() instanceof Note, new Bound().n, new Bound() instanceof Bound, HTMLElement.prototype.constructor === HTMLElement, Object.getPrototypeOf(HTMLDivElement) === HTMLElement];
+    const Bound = class {
+      constructor(n) {
+        this.n = [n, new.target.name];
+      }
+    }.bind(null, 1);
+    return [
+      new Image() instanceof HTMLImageElement,
+      new Option("a", "b").outerHTML,
+      new Text("a").constructor === Text,
+      new Note() instanceof Note,
+      new Bound().n,
+      new Bound() instanceof Bound,
+      HTMLElement.prototype.constructor === HTMLElement,
+      Object.getPrototypeOf(HTMLDivElement) === HTMLElement,
+    ];
   },
   customElements() {
     const calls = [];
     fresh("<x-probe a=1>");
-    customElements.define("x-probe", class extends HTMLElement {
-      static observedAttributes = ["a"];
-      connectedCallback() { calls.push("connected"); }
-      attributeChangedCallback(...change) { calls.push(change); }
-    });
+    customElements.define(
+      "x-probe",
+      class extends HTMLElement {
+        static observedAttributes = ["a"];
+        connectedCallback() {
+          calls.push("connected");
+        }
+        attributeChangedCallback(...change) {
+          calls.push(change);
+        }
+      },
+    );
     document.body.append(document.createElement("x-probe"));
     document.querySelector("x-probe").setAttribute("a", 2);
     return [calls, attempt(() => new HTMLElement())];
@@ -40,12 +86,29 @@ const PROBES = {
     const { options } = fresh("<select><option>a<option id=b>b");
     const { baseVal } = fresh("<svg><g transform='scale(2)'>").firstChild.transform;
     style.setProperty("left", "2px");
-    return [[...style], style.length, "top" in style, `${style}`, style instanceof CSSStyleDeclaration, { ...dataset }, options.namedItem("b").text, [...options].length, baseVal.getItem(0).matrix.a, [...baseVal].length, document.body.style === document.body.style];
+    return [
+      [...style],
+      style.length,
+      "top" in style,
+      `${style}`,
+      style instanceof CSSStyleDeclaration,
+      { ...dataset },
+      options.namedItem("b").text,
+      [...options].length,
+      baseVal.getItem(0).matrix.a,
+      [...baseVal].length,
+      document.body.style === document.body.style,
+    ];
   },
   listeners() {
     const [target, seen] = [fresh("<p>"), []];
     const listener = { handleEvent: (event) => seen.push([event.eventPhase, window.event === event]) };
-    target.addEventListener("ping", listener, { once: true, get passive() { return seen.push("passive") > 0; } });
+    target.addEventListener("ping", listener, {
+      once: true,
+      get passive() {
+        return seen.push("passive") > 0;
+      },
+    });
     target.dispatchEvent(new Event("ping"));
     target.dispatchEvent(new Event("ping"));
     target.onclick = listener.handleEvent;
@@ -64,11 +127,20 @@ const PROBES = {
     Promise.resolve().then(() => seen.push("promise"));
     fresh("<p>").id = "a";
     queueMicrotask(() => seen.push("microtask"));
-    seen.push(await new Promise((resolve) => setTimeout(function (value) { resolve([value, this === window]); }, 0, "timer")));
+    seen.push(
+      await new Promise((resolve) =>
+        setTimeout(
+          function (value) {
+            resolve([value, this === window]);
+          },
+          0,
+          "timer",
+        ),
+      ),
+    );
     return seen;
   },
   trustedTypes() {
-    const policy = trustedTypes.createPolicy("probe", { createHTML: (text) => text });
     const inner = document.body.appendChild(document.createElement("iframe")).contentDocument;
     inner.write(policy.createHTML("<b>written</b>"));
     inner.close();
