@@ -8,7 +8,7 @@ from typing import TypeVar
 import msgspec
 
 from intact_lab.errors import LimitError, SourceError
-from intact_lab.files import StrPath, read_bytes, write_atomically
+from intact_lab.files import StrPath, expanded, read_bytes, read_within, write_atomically
 
 MAX_BYTES = 256 * 2**20
 """The most JSON that one saved file may unpack to."""
@@ -30,11 +30,23 @@ def save(path: StrPath, content: object, *, kind: str, version: int) -> None:
     write_atomically(path, gzip.compress(text, compresslevel=3, mtime=0))
 
 
+def holds(path: StrPath, *, kind: str) -> bool:
+    """Whether the file starts as a saved `kind` does, whatever it is called."""
+    start = msgspec.json.encode({"format": kind}).removesuffix(b"}")
+    try:
+        if not expanded(path).is_file():  # A look into a pipe would use it up.
+            return False
+        with gzip.open(expanded(path)) as file:
+            return file.read(len(start)) == start
+    except (OSError, EOFError, zlib.error):
+        return False
+
+
 def load(path: StrPath, content_type: type[T], *, kind: str, version: int) -> T:
     """Read a saved `kind` of at most this `version`."""
     try:
-        text = gzip.GzipFile(fileobj=io.BytesIO(read_bytes(path, limit=MAX_BYTES))).read(MAX_BYTES + 1)
-        if len(text) > MAX_BYTES:
+        text = read_within(gzip.GzipFile(fileobj=io.BytesIO(read_bytes(path, limit=MAX_BYTES))), MAX_BYTES)
+        if text is None:
             raise LimitError(f"{path} unpacks to more than the limit of {MAX_BYTES >> 20} MiB.")
         envelope = msgspec.json.decode(text, type=_Envelope)
         if envelope.format != kind:

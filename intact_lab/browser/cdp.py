@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import functools
 import itertools
-import re
 import threading
 from collections import defaultdict
 from collections.abc import Callable
@@ -12,12 +11,11 @@ from typing import Any, BinaryIO, TypeVar
 
 import msgspec
 
+from intact_lab.browser.surrogates import decode_json
 from intact_lab.errors import BrowserError
 
 T = TypeVar("T")
 Json = dict[str, Any]
-
-_SURROGATES = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)")
 
 
 class CdpError(BrowserError):
@@ -31,15 +29,6 @@ class _Message(msgspec.Struct, rename="camel"):
     params: msgspec.Raw = msgspec.Raw(b"{}")
     result: msgspec.Raw = msgspec.Raw(b"{}")
     error: Json | None = None
-
-
-def _decode(data: bytes | msgspec.Raw, kind: type[T]) -> T:
-    try:
-        return msgspec.json.decode(data, type=kind)
-    except msgspec.DecodeError:
-        # A page's strings may hold half a surrogate pair, which no UTF-8 file or prompt can.
-        whole = _SURROGATES.sub(lambda match: rb"\ufffd" if match[1] else match[0], bytes(data))
-        return msgspec.json.decode(whole, type=kind)
 
 
 class Session:
@@ -98,7 +87,7 @@ class Session:
             if self.relay:
                 self.relay(self, message.method, message.params)
             if handlers := self._handlers.get(message.method):
-                params = _decode(message.params, dict)
+                params = decode_json(message.params, dict)
                 for handler in tuple(handlers):
                     handler(params)
         elif message.id in self._pending:
@@ -109,7 +98,7 @@ class Session:
                 reply.set_exception(CdpError(f"Chromium refused {method}: {message.error['message']}."))
                 return
             try:
-                reply.set_result(_decode(message.result, kind))
+                reply.set_result(decode_json(message.result, kind))
             except (msgspec.DecodeError, RecursionError) as error:
                 reply.set_exception(CdpError(f"Cannot read Chromium's answer to {method}: {error}."))
 
@@ -156,15 +145,15 @@ class Connection:
         if not data:
             self._drop(self.root, "Chromium closed unexpectedly.")
             return
-        message = _decode(data, _Message)
+        message = decode_json(data, _Message)
         session = self.sessions.get(message.session_id)
         if session is None:
             return
         if message.method == "Target.attachedToTarget":
-            id = _decode(message.params, dict)["sessionId"]
+            id = decode_json(message.params, dict)["sessionId"]
             self.sessions[id] = Session(self, id, session)
         elif message.method == "Target.detachedFromTarget":
-            if child := self.sessions.get(_decode(message.params, dict)["sessionId"]):
+            if child := self.sessions.get(decode_json(message.params, dict)["sessionId"]):
                 self._drop(child, "The page or frame was closed.")
         elif message.method == "Inspector.targetCrashed":
             session.close("The page crashed Chromium's renderer.")

@@ -7,25 +7,28 @@ from urllib.parse import quote, unquote, urlsplit
 import ada_url
 from msgspec import structs
 
-from intact_lab.browser.http import Request, Response, file_response
+from intact_lab.browser.http import MAX_BODY_BYTES, Request, Response, check_markup, file_response
 from intact_lab.errors import SourceError
 from intact_lab.files import read_bytes
 
-MAX_FILE_BYTES = 64 * 2**20
 SAVED_PAGE_HOST = "saved-page.invalid"
 
 # Python's own table, not the system's, so that a site is served alike everywhere.
 _TYPES = mimetypes.MimeTypes()
 # What a saved page may load from beside it: it can run or show these, but not read them.
 _ASSETS = {"Script": "javascript", "Stylesheet": "text/css", "Image": "image/"}
+# Where a name does not say what a file is, the way in which it is asked for does.
+_UNTELLING_ENDINGS = ("", ".php", ".asp", ".aspx", ".jsp")
+_TYPE_ASKED_FOR = {"Script": "text/javascript", "Stylesheet": "text/css"}
 
 
-def media_type(name: str) -> str:
-    """By the name's ending. A browser saves scripts as `.js.download`; no ending means a page."""
-    ending = Path(name.removesuffix(".download")).suffix.lower() or ".html"
-    return _TYPES.types_map[True].get(ending) or _TYPES.types_map[False].get(
-        ending, "application/octet-stream"
-    )
+def media_type(name: str, resource_type: str = "Document") -> str:
+    """By the name's ending. A browser saves scripts as `.js.download`."""
+    ending = Path(name.removesuffix(".download")).suffix.lower()
+    if ending in _UNTELLING_ENDINGS:
+        return _TYPE_ASKED_FOR.get(resource_type, "text/html")
+    loose, standard = _TYPES.types_map
+    return standard.get(ending) or loose.get(ending, "application/octet-stream")
 
 
 class SiteFolder:
@@ -40,6 +43,13 @@ class SiteFolder:
             and ada_url.check_url(f"https://{child.name}")
         }
         homes = [host for host, files in self._hosts.items() if _file_at(files, "/")]
+        if own_home := _file_at(folder, "/"):
+            # These are one host's files, whose `about/index.html` is not the home of another.
+            homes = [host for host in homes if "." in host]
+        if own_home and not homes:
+            raise SourceError(
+                f"{folder} holds no <host>/index.html: open {own_home}, or put it in a host's folder."
+            )
         if not homes:
             raise SourceError(f"{folder} is not a site folder: it holds no <host>/index.html.")
         name = folder.resolve().name.lower()
@@ -81,7 +91,8 @@ class SavedPage:
     """Serves one HTML file under a host of its own, with the scripts, styles and images beside it."""
 
     def __init__(self, path: Path) -> None:
-        self._body = read_bytes(path, limit=MAX_FILE_BYTES)
+        self._body = read_bytes(path, limit=MAX_BODY_BYTES)
+        check_markup(self._body, str(path))
         self._path = path
         self._folder = path.parent
         self.url = f"https://{SAVED_PAGE_HOST}/{quote(path.name, errors='surrogateescape')}"
@@ -111,7 +122,9 @@ def _file_at(folder: Path, url_path: str) -> Path | None:
     """The file that answers a path, unless it is outside the folder, by `..` or by a link."""
     relative = unquote(url_path).strip("/")
     try:
-        for name in (relative, f"{relative}.html", f"{relative}/index.html".lstrip("/")):
+        for name in (
+            f"{relative}{ending}".lstrip("/") for ending in ("", ".html", "/index.html", "/index.htm")
+        ):
             if _is_in(folder / name, folder):
                 return folder / name
     except (OSError, ValueError):  # The page chose a name that no file can have.
@@ -124,4 +137,6 @@ def _is_in(file: Path, folder: Path) -> bool:
 
 
 def _served(request: Request, file: Path) -> Response:
-    return file_response(request, media_type(file.name), read_bytes(file, limit=MAX_FILE_BYTES))
+    return file_response(
+        request, media_type(file.name, request.resource_type), read_bytes(file, limit=MAX_BODY_BYTES)
+    )

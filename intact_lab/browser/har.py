@@ -1,172 +1,227 @@
-"""HAR recordings: replaying those of browsers and proxies, and writing our own."""
+"""The HAR format: reading what browsers and proxies export, and writing our own."""
 
 import base64
-import binascii
 import codecs
+import contextlib
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
-from urllib.parse import parse_qsl
 
 import ada_url
 import msgspec
+from msgspec import Struct, field
 
-from intact_lab.browser.http import TRANSPORT_HEADERS, Request, Response
-from intact_lab.errors import SourceError
+from intact_lab.browser.http import (
+    HTML_TYPES,
+    MAX_BODY_BYTES,
+    REDIRECTS,
+    TRANSPORT_HEADERS,
+    Request,
+    Response,
+    is_utf8,
+)
+from intact_lab.browser.surrogates import decode_json
+from intact_lab.errors import LimitError, SourceError
 from intact_lab.files import StrPath, read_bytes, write_atomically
 from intact_lab.text import printable
 
 MAX_BYTES = 512 * 2**20
+MAX_ENTRIES = 100_000
+MAX_HEADERS = 5_000_000
+MAX_HEADER_BYTES = 256 * 2**10
+"""Of one response, as in Chromium."""
+
+# Playwright names an attached body by its hash. Any other name could be a file of the user's.
+ATTACHMENT = re.compile(r"[0-9a-f]{40}\.\w+")
 
 # They would send later requests, or reports, elsewhere than the recording has them.
 _DROPPED_HEADERS = TRANSPORT_HEADERS | {"alt-svc", "nel", "report-to", "strict-transport-security"}
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-# Playwright names an attached body by its hash. Any other name could be a file of the user's.
-_ATTACHMENT = re.compile(r"[0-9a-f]{40}\.\w+")
 _PRIVATE_HEADERS = frozenset({"set-cookie"})
+_TEXT_TYPE = re.compile(r"text/|script|json|xml", re.IGNORECASE)
+_CODECS = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "gzip", "br": "brotli", "zstd": "zstd"}
 
 
-class _Header(msgspec.Struct):
+class _Header(Struct, gc=False):
     name: str
-    value: str | None = None
+    value: str | int | None = None
 
 
-class _Content(msgspec.Struct, rename={"mime_type": "mimeType", "file": "_file"}):
-    mime_type: str | None = None
+class _Message(Struct, kw_only=True):
+    headers: list[_Header] | None = None
+
+    def header(self, name: str) -> str:
+        found = (header for header in self.headers or () if header.name.lower() == name)
+        return next((str(header.value or "") for header in found), "")
+
+
+class _Content(Struct):
+    mime_type: str | None = field(default=None, name="mimeType")
+    size: float | None = None
     text: str | None = None
     encoding: str | None = None
-    file: str = ""
+    file: str | None = field(default=None, name="_file")
 
 
-class _Request(msgspec.Struct):
+class _Request(_Message):
     url: str
     method: str = "GET"
 
 
-class _Response(msgspec.Struct, rename={"redirect_url": "redirectURL"}):
+class _Response(_Message):
     status: int | None = None
-    headers: list[_Header] | None = None
     content: _Content | None = None
-    redirect_url: str | None = None
+    redirect_url: str | None = field(default=None, name="redirectURL")
 
 
-class _Entry(msgspec.Struct, rename={"resource_type": "_resourceType"}):
+class Entry(Struct):
+    """One recorded exchange. Its body is decoded only when a page asks for it."""
+
     request: _Request
     response: _Response | None = None
-    resource_type: str | None = None
+    started: str | None = field(default=None, name="startedDateTime")
+    resource_type: str | None = field(default=None, name="_resourceType")
+
+    @property
+    def _answer(self) -> _Response:
+        return self.response or _Response()
+
+    @property
+    def _content(self) -> _Content:
+        return self._answer.content or _Content()
+
+    @property
+    def _media_type(self) -> str:
+        return printable(self._answer.header("content-type") or self._content.mime_type or "", 1000)
+
+    @property
+    def status(self) -> int:
+        # The replaying browser has no cache for "not modified" to refer to.
+        return 200 if self._answer.status == 304 else self._answer.status or 0
+
+    @property
+    def redirects(self) -> bool:
+        return self.status in REDIRECTS
+
+    @property
+    def attachment(self) -> str:
+        """The name of the file beside the recording that holds its body, if one does."""
+        name = self._content.file or ""
+        return name if ATTACHMENT.fullmatch(name) else ""
+
+    @property
+    def has_body(self) -> bool:
+        return bool(self._content.text or self.attachment)
+
+    @property
+    def is_page(self) -> bool:
+        """Whether it could be a top document. Only some recorders note the type, or keep the header."""
+        return (
+            self.request.url.startswith("http")
+            and self._media_type.lower().startswith(HTML_TYPES)
+            and not (self.redirects or self.status == 204)
+            and (self.resource_type or "document").lower() in ("document", "other")
+            and self.request.header("sec-fetch-dest") in ("", "document")
+        )
+
+    @property
+    def is_lost_script(self) -> bool:
+        had_body = self.status == 200 and (self._content.size or 0) > 0
+        return had_body and not self.has_body and "script" in self._media_type
+
+    def replayed(self, recording: Path) -> Response:
+        body, media_type = self._body(recording), self._media_type
+        recorded = self._answer.headers or ()
+        too_long = sum(len(header.name) + len(str(header.value)) for header in recorded) > MAX_HEADER_BYTES
+        if too_long or len(body) > MAX_BODY_BYTES:
+            raise LimitError(
+                f"In {recording}, the answer of {printable(self.request.url, 100)} is past the limit of "
+                f"{MAX_BODY_BYTES >> 20} MiB, or of {MAX_HEADER_BYTES >> 10} KiB of headers."
+            )
+        headers = [
+            (name, line)
+            for header in recorded
+            if _HEADER_NAME.fullmatch(name := header.name.lower())
+            and name not in _DROPPED_HEADERS
+            and name != "content-type"
+            for line in str(header.value or "").replace("\0", "").splitlines()
+        ]
+        if media_type:
+            # A recorder that has decoded the text leaves the charset that the server named.
+            decoded = not self._is_base64 and is_utf8(body)
+            headers.append(
+                ("content-type", f"{media_type.partition(';')[0]}; charset=utf-8" if decoded else media_type)
+            )
+        if self._answer.redirect_url and not self._answer.header("location"):
+            headers.append(("location", printable(self._answer.redirect_url)))
+        return Response(self.status, tuple(headers), body)
+
+    @property
+    def _is_base64(self) -> bool:
+        return (self._content.encoding or "").lower() == "base64"
+
+    def _body(self, recording: Path) -> bytes:
+        if self.attachment:
+            file = recording.with_name(self.attachment)
+            if file.is_symlink() or not file.is_file():
+                raise SourceError(f"{recording} needs its attachment {file.name} as a plain file beside it.")
+            body = read_bytes(file, limit=MAX_BODY_BYTES)
+        elif self._is_base64:
+            try:
+                body = base64.b64decode(self._content.text or "")
+            except ValueError as error:
+                raise SourceError(
+                    f"{recording} has a body that is not the base64 it claims: {error}."
+                ) from error
+        else:
+            return (self._content.text or "").encode()
+        codec = _CODECS.get(self._answer.header("content-encoding").lower())
+        packed = codec and _TEXT_TYPE.search(self._media_type) and not is_utf8(body)
+        return _unpacked(body, codec) if codec and packed else body
 
 
-class _Log(msgspec.Struct):
-    entries: list[_Entry]
+class _Log(Struct):
+    entries: list[Entry]
 
 
-class _Har(msgspec.Struct):
+class _Har(Struct):
     log: _Log
 
 
-class Recording:
-    """Answers requests from a HAR file. Its page is its first HTML document."""
-
-    def __init__(self, path: Path) -> None:
-        # By address without scheme or query, which replay cannot always match.
-        self._exchanges: defaultdict[str, list[tuple[Request, Response]]] = defaultdict(list)
-        self._path = path
-        pages = []
-        for entry in _entries(path):
-            response = entry.response and _replayable(entry.response, path)
-            if response and ada_url.check_url(entry.request.url):
-                url = ada_url.URL(entry.request.url).href.partition("#")[0]
-                self._exchanges[_place(url)].append((Request(url, entry.request.method.upper()), response))
-                is_document = (entry.resource_type or "document").lower() in ("document", "other")
-                if url.startswith("http") and is_document and response.is_html and not response.redirects:
-                    pages.append(url)
-        if not pages:
-            raise SourceError(f"{path} holds no HTML document: record it again from before the page loads.")
-        self.url = pages[0]
-        page = self.respond(Request(self.url))
-        if not (page and page.body):
-            raise SourceError(
-                f"{path} lacks the content of its page, {printable(self.url, 100)}: export it with content."
-            )
-
-    def paths(self) -> list[Path]:
-        """The recording, and the attachments beside it."""
-        return [
-            self._path,
-            *(file for file in self._path.parent.iterdir() if _ATTACHMENT.fullmatch(file.name)),
-        ]
-
-    def respond(self, request: Request) -> Response | None:
-        """The recorded answer. A script's cache-busting query gets the nearest one; a page's gets none."""
-        query = set(parse_qsl(request.url.partition("?")[2]))
-
-        def fits(recorded: Request, response: Response) -> bool:
-            if recorded.url == request.url:
-                return recorded.method == request.method or request.url == self.url
-            if recorded.method != request.method or response.redirects:
-                return False
-            return request.resource_type != "Document" or recorded.url.endswith(request.url.partition(":")[2])
-
-        def merit(exchange: tuple[Request, Response]) -> tuple[int, ...]:
-            # An address that first redirected, or failed, and then answered is replayed as it ended.
-            recorded, response = exchange
-            return (
-                recorded.url == request.url,
-                recorded.method == request.method,
-                len(query.intersection(parse_qsl(recorded.url.partition("?")[2]))),
-                response.status < 300 and bool(response.body),
-                not response.redirects,
-            )
-
-        fitting = [exchange for exchange in self._exchanges.get(_place(request.url), ()) if fits(*exchange)]
-        return max(fitting, key=merit)[1] if fitting else None
-
-
-def _place(url: str) -> str:
-    return url.partition(":")[2].partition("?")[0]
-
-
-def _entries(path: Path) -> list[_Entry]:
+def read_har(path: Path) -> list[Entry]:
+    """The answered entries, in the order of their requests, with addresses as Chromium spells them."""
     content = read_bytes(path, limit=MAX_BYTES).removeprefix(codecs.BOM_UTF8)
+    # Counted before decoding, which is what costs memory. Inside a body, the quotes would be escaped.
+    if content.count(b'"request"') > MAX_ENTRIES or content.count(b'"name"') > MAX_HEADERS:
+        raise LimitError(f"{path} is past the limit of {MAX_ENTRIES:,} entries or {MAX_HEADERS:,} headers.")
     try:
-        return msgspec.json.decode(content, type=_Har).log.entries
+        entries = decode_json(content, _Har).log.entries
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise SourceError(f"{path} is not a whole HAR recording in UTF-8: {error}.") from error
-
-
-def _replayable(recorded: _Response, path: Path) -> Response | None:
-    """`None` for a request that was aborted or blocked."""
-    if not recorded.status or not 200 <= recorded.status < 600:
-        return None
-    content = recorded.content or _Content()
-    headers = [
-        (header.name.lower(), line)
-        for header in recorded.headers or ()
-        if _HEADER_NAME.fullmatch(header.name) and header.name.lower() not in _DROPPED_HEADERS
-        for line in (header.value or "").replace("\0", "").splitlines()
+    entries = [
+        entry for entry in entries if 200 <= entry.status < 600 and ada_url.check_url(entry.request.url)
     ]
-    media_type = dict(headers).get("content-type") or printable(content.mime_type or "")
-    if _ATTACHMENT.fullmatch(content.file):
-        body = read_bytes(path.with_name(content.file), limit=MAX_BYTES)
-    elif (content.encoding or "").lower() == "base64":
-        try:
-            body = base64.b64decode(content.text or "")
-        except (binascii.Error, ValueError) as error:
-            raise SourceError(f"{path} has a body that is not the base64 it claims: {error}.") from error
-    else:
-        # The recorder has decoded it, so the charset that the server named no longer holds.
-        body = (content.text or "").encode()
-        media_type = media_type and media_type.partition(";")[0] + "; charset=utf-8"
-    headers = [header for header in headers if header[0] != "content-type"]
-    if media_type:
-        headers.append(("content-type", media_type))
-    if recorded.redirect_url and "location" not in dict(headers):
-        headers.append(("location", printable(recorded.redirect_url)))
-    # The replaying browser has no cache for "not modified" to refer to.
-    return Response(200 if recorded.status == 304 else recorded.status, tuple(headers), body)
+    for entry in entries:
+        entry.request.url = ada_url.normalize_url(entry.request.url).partition("#")[0]
+        entry.request.method = entry.request.method.upper()
+    # The format leaves sorting to the reader. Without every time, the file's order is all there is.
+    with contextlib.suppress(ValueError, TypeError):
+        entries = sorted(entries, key=lambda entry: datetime.fromisoformat(entry.started or ""))
+    return entries
+
+
+def _unpacked(body: bytes, codec: str) -> bytes:
+    """Some proxies keep a body as it was on the wire. Most recorders unpack it and keep the header."""
+    import pyarrow
+
+    try:
+        return bytes(
+            pyarrow.input_stream(pyarrow.py_buffer(body), compression=codec).read(MAX_BODY_BYTES + 1)
+        )
+    except OSError:
+        return body
 
 
 def write_har(path: StrPath, exchanges: Iterable[tuple[Request, Response]]) -> None:

@@ -1,8 +1,20 @@
 """Requests and responses, as sources, the guard and recordings see them."""
 
-import contextlib
+import re
 
 from msgspec import Struct
+
+from intact_lab.errors import SourceError
+
+MAX_BODY_BYTES = 64 * 2**20
+"""The largest body that is replayed. In base64 it still fits in one message to Chromium."""
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
+HTML_TYPES = ("text/html", "application/xhtml")
+TRANSPORT_HEADERS = frozenset({"content-encoding", "content-length", "transfer-encoding"})
+"""They describe bytes on the wire, which a body that we hold no longer is."""
+
+# What the MIME Sniffing standard calls binary data bytes, unless UTF-16's byte order mark comes first.
+_BINARY = re.compile(rb"(?!\xff\xfe|\xfe\xff).*?[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]", re.DOTALL)
 
 
 class Request(Struct, frozen=True):
@@ -33,22 +45,31 @@ class Response(Struct, frozen=True):
 
     @property
     def redirects(self) -> bool:
-        return self.status in (301, 302, 303, 307, 308)
+        return self.status in REDIRECTS
 
     @property
     def is_html(self) -> bool:
-        return self.header("content-type").lower().startswith(("text/html", "application/xhtml"))
+        return self.header("content-type").lower().startswith(HTML_TYPES)
 
 
-TRANSPORT_HEADERS = frozenset({"content-encoding", "content-length", "transfer-encoding"})
-"""They describe bytes on the wire, which a body that we hold no longer is."""
+def is_utf8(body: bytes) -> bool:
+    try:
+        # ISO-2022-JP has only ASCII bytes, and is known by its escape.
+        return "\x1b$" not in body.decode()
+    except UnicodeDecodeError:
+        return False
+
+
+def check_markup(body: bytes, subject: str) -> None:
+    """Chromium would show an archive or an image that is called HTML as a page of noise."""
+    if _BINARY.match(body[:512]) and not is_utf8(body):
+        raise SourceError(f"{subject} is binary data, not HTML.")
 
 
 def file_response(request: Request, media_type: str, body: bytes) -> Response:
     """A file as a static host would serve it, to any origin."""
     # A saved page is often UTF-8 whatever its markup says. Chromium works out any other encoding itself.
-    with contextlib.suppress(UnicodeDecodeError):
-        body.decode()
+    if is_utf8(body):
         media_type += "; charset=utf-8"
     headers = {
         "content-type": media_type,

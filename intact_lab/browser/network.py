@@ -31,6 +31,10 @@ class Network:
         """Set it to a list to record every answered request."""
         self.status = 0
         """The HTTP status of the top document."""
+        self.unrecorded = False
+        """The top document stands in for one that the offline source lacks."""
+        self.fault: IntactError | None = None
+        """Why the source could not give something that the page needs."""
         self.pages = {top_frame}
         """The top frames of the page and of its pop-ups."""
         self._chromium = chromium
@@ -86,7 +90,9 @@ class Network:
         try:
             response = self._source.respond(request)
         except IntactError as error:
-            response = Response(500, _NOT_RECORDED.headers, str(error).encode(errors="replace"))
+            response = None
+            if request.resource_type in _AWAITED:
+                self.fault = error
         if response:
             self._fulfil(id, request, response)
         elif not self._source.offline:
@@ -137,7 +143,7 @@ class Network:
         if response.redirects:
             self._redirecting[id] = request.url
         if self._is_top(request):
-            self.status = response.status
+            self.status, self.unrecorded = response.status, response.body == _NOT_RECORDED.body
         if self.exchanges is not None and response.status:
             self.exchanges.append((request, response))
 

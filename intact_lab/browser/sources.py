@@ -12,14 +12,15 @@ from urllib.request import url2pathname
 import ada_url
 from msgspec import Struct, structs
 
+from intact_lab import stored
 from intact_lab.browser.folders import SavedPage, SiteFolder, media_type
-from intact_lab.browser.har import Recording
 from intact_lab.browser.http import Request, Response, file_response
+from intact_lab.browser.recording import Recording
 from intact_lab.errors import SourceError
-from intact_lab.files import StrPath
+from intact_lab.files import StrPath, expanded
 from intact_lab.text import printable
 
-_PAGES = (".html", ".htm", ".xhtml")
+PAGE_ENDINGS = (".html", ".htm", ".xhtml")
 _KINDS = "a URL, an .html file, a .har recording, a site folder or a saved .gentree"
 
 
@@ -49,7 +50,7 @@ class Source(Struct, frozen=True):
         address = request.url.partition("?")[0]
         body = self.files.get(request.url, self.files.get(address))
         if body is not None:
-            return file_response(request, media_type(urlsplit(address).path), body)
+            return file_response(request, media_type(urlsplit(address).path, request.resource_type), body)
         return self.replay(request) if self.replay else None
 
     def with_script_tags(self, page: Response) -> Response:
@@ -59,10 +60,10 @@ class Source(Struct, frozen=True):
 
 
 def is_saved_tree(source: object) -> bool:
-    """Whether `source` names a `.gentree` file, which needs no browser."""
+    """Whether `source` names a saved tree, by its ending or its content. It needs no browser."""
     if not isinstance(source, str | os.PathLike) or _is_url(os.fspath(source)):
         return False
-    return Path(source).suffix.lower() == ".gentree"
+    return Path(source).suffix.lower() == ".gentree" or stored.holds(source, kind="gentree")
 
 
 def open_source(source: Source | StrPath) -> Source:
@@ -79,7 +80,7 @@ def open_source(source: Source | StrPath) -> Source:
     if text.lower().startswith("file:"):
         text = url2pathname(urlsplit(text).path)
     try:
-        files = _local(Path(text).expanduser(), text)
+        files = _local(expanded(text), text)
     except OSError as error:
         raise SourceError(f"Cannot read {printable(text, 200)}: {error.strerror}.") from error
     return Source(files.url, files.respond)
@@ -98,13 +99,17 @@ def _local(path: Path, text: str) -> SiteFolder | Recording | SavedPage:
     suffix = path.suffix.lower()
     if path.is_dir():
         return SiteFolder(path)
-    if suffix == ".har":
-        return Recording(path)
-    if suffix in _PAGES:
-        return SavedPage(path)
     if is_saved_tree(path):
         raise SourceError(
             f"{text} is a saved tree: it can be inspected and planned on, but nothing runs in it."
+        )
+    if suffix == ".har":
+        return Recording(path)
+    if suffix in PAGE_ENDINGS:
+        return SavedPage(path)
+    if suffix == ".zip" and path.exists():
+        raise SourceError(
+            f"{printable(text, 200)} is an archive: unpack it, and open the recording or folder inside."
         )
     if path.exists() or re.match(r"\w{2,}:(?!\d)", text):
         raise SourceError(f"Cannot open {printable(text, 200)}: a source is {_KINDS}.")

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import time
 from collections.abc import Awaitable, Callable
 from typing import Self
@@ -24,7 +25,10 @@ STRAGGLING = 8.0
 """Seconds that a parsed page gets to finish loading its images and frames."""
 UNANSWERED = 30.0
 """Seconds that a server, or a page's own script, may keep us waiting."""
+MAX_DOCUMENTS = 10
+"""How many documents may replace each other in one wait for a page."""
 
+_LOG = logging.getLogger(__name__)
 _POLL = 0.025
 _ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
 
@@ -50,6 +54,8 @@ class Tab:
         self.on_dialog: Callable[[Session, Json], None] = dismiss
         """Must answer each dialog, now or later: the page stands still until then."""
         self._instrumented = True
+        self._documents = 0
+        self._parsing = self._unreachable = False
         self._sessions = [session]
         self._loading_since: float | None = None
         self._parsed_at: float | None = None
@@ -114,11 +120,29 @@ class Tab:
         if reply.get("errorText"):
             raise SourceError(f"Cannot reach {shown}: {reply['errorText']}.")
         await self.settle(quiet)
+        if fault := self._arrival_fault(url):
+            raise SourceError(f"{shown} {fault}.")
+        if self.network.status >= 400:
+            _LOG.warning("%s answered HTTP %d.", shown, self.network.status)
+
+    def _arrival_fault(self, url: str) -> str | None:
+        """Why what the tab shows must not pass for the page at `url`."""
+        if self._documents > MAX_DOCUMENTS:
+            return "keeps reloading or moving on"
+        if self._parsing:
+            return f"did not arrive whole in {UNANSWERED:g} s: it, or a script that it waits for, never ends"
+        if self._unreachable or (self.network.unrecorded and self.url != url):
+            why = "is not in the offline source" if self.source.offline else "cannot be reached"
+            return f"went on to {printable(self.url, 200)}, which {why}"
+        return None
 
     async def settle(self, quiet: float = QUIET / 2) -> None:
         """Wait until the page has loaded and nothing has stirred for `quiet` seconds, for a bounded time."""
         start = loaded_at = time.monotonic()
+        self._documents = 0
         while not self.session.closed and time.monotonic() - start < UNANSWERED:
+            if self._documents > MAX_DOCUMENTS:
+                return
             if self._is_loading():
                 await asyncio.sleep(_POLL)
                 loaded_at = time.monotonic()
@@ -136,6 +160,8 @@ class Tab:
         await self._dom_quiet_for()
 
     async def capture(self, *, screenshot: bool = True) -> Snapshot:
+        if self.network.fault:
+            raise self.network.fault
         return await self.recorder.snapshot(self.sessions, screenshot)
 
     async def playwright_endpoint(self) -> str:
@@ -206,15 +232,17 @@ class Tab:
         elif event == "frameStartedLoading":
             self._loading_since, self._parsed_at = time.monotonic(), None
         else:
-            self._loading_since = None
+            self._loading_since, self._parsing = None, False
 
     def _committed(self, event: Json) -> None:
         frame = event["frame"]
         if frame["id"] == self.target_id:
             self.url = frame.get("unreachableUrl") or frame["url"] + frame.get("urlFragment", "")
+            self._documents += 1
+            self._parsing, self._unreachable = True, "unreachableUrl" in frame
 
     def _parsed(self, _: Json) -> None:
-        self._parsed_at = time.monotonic()
+        self._parsed_at, self._parsing = time.monotonic(), False
 
     def _is_loading(self) -> bool:
         if self._loading_since is None:

@@ -1,10 +1,14 @@
 import base64
+import gzip
 import json
 import random
 
+import pyarrow
 import pytest
+from playwright.sync_api import sync_playwright
 
 from intact_lab.browser import Request, open_source
+from intact_lab.browser.executable import find_chromium
 from intact_lab.browser.har import write_har
 from intact_lab.errors import LimitError, SourceError
 
@@ -101,6 +105,8 @@ def test_an_attachment_is_read_only_under_playwrights_kind_of_name(har, tmp_path
         ([], "holds no HTML document"),
         ([entry(PAGE), entry("https://ads.example/", "advert")], "lacks the content of its page"),
         ([entry(PAGE, "a", encoding="base64")], "not the base64"),
+        ([entry(PAGE, "H4sIAAAA", encoding="base64", headers={"content-encoding": "gzip"})], "binary data"),
+        ([entry(PAGE, _file="1" * 40 + ".html")], "needs its attachment 1111"),
         ([{"request": {}}], "missing required field `url`"),
     ],
 )
@@ -144,3 +150,81 @@ def test_a_live_visit_is_recorded_without_cookies_and_replays(server, visit, tmp
         assert page("document.title") == "Recorded"
     assert not server.requests
     assert "hunter2" not in (tmp_path / "visit.har").read_text()
+
+
+def page_of(recording):
+    source = open_source(recording)
+    return source.url, source.respond(Request(source.url)).body.decode()
+
+
+def packed(body, encoding):
+    text = base64.b64encode(body).decode()
+    return entry(PAGE, text, encoding="base64", headers={"Content-Encoding": encoding})
+
+
+def test_half_a_surrogate_pair_in_a_body_becomes_a_replacement_character(har):
+    assert page_of(har(entry(PAGE, "\ud83d 🍞 \\ud83d"))) == (PAGE, "\ufffd 🍞 \\ud83d")
+
+
+def test_numbers_may_be_quoted_and_header_values_numbers(har):
+    recording = har(entry(PAGE, "home", status="200", headers={"Age": 3, "Vary": None}, size="4", _file=None))
+    assert page_of(recording) == (PAGE, "home")
+
+
+def test_the_page_is_the_earliest_document_in_whatever_order_the_file_has(har):
+    recording = har(
+        entry("https://ads.example/", "advert") | {"startedDateTime": "2026-01-01T10:00:01Z"},
+        entry(PAGE, "home") | {"startedDateTime": "2026-01-01T11:00:00.5+01:00"},
+    )
+    assert page_of(recording) == (PAGE, "home")
+
+
+def test_a_beacon_or_a_fetched_fragment_is_not_the_page(har):
+    fragment = entry(PAGE + "menu", "<li>")
+    fragment["request"]["headers"] = [{"name": "Sec-Fetch-Dest", "value": "empty"}]
+    assert page_of(har(entry(PAGE + "ping", status=204), fragment, entry(PAGE, "home"))) == (PAGE, "home")
+
+
+@pytest.mark.parametrize(("encoding", "codec"), [("gzip", "gzip"), ("br", "brotli"), ("zstd", "zstd")])
+def test_a_body_reads_the_same_still_compressed_or_not(har, encoding, codec):
+    markup = "<p>Café</p>" * 50
+    for body in (markup.encode(), pyarrow.compress(markup.encode(), codec, asbytes=True)):
+        assert page_of(har(packed(body, encoding))) == (PAGE, markup)
+
+
+def test_a_body_that_unpacks_past_the_limit_is_refused(har):
+    with pytest.raises(LimitError, match="64 MiB"):
+        open_source(har(packed(gzip.compress(bytes(2**20)) * 4000, "gzip")))
+
+
+def test_too_many_entries_are_refused(har):
+    with pytest.raises(LimitError, match="100,000 entries"):
+        open_source(har(*[{"request": {"url": ""}}] * 100_001))
+
+
+def test_an_attachment_that_links_to_another_file_is_not_read(har, tmp_path):
+    (tmp_path / "notes.txt").write_text("private")
+    (tmp_path / ("0" * 40 + ".html")).symlink_to("notes.txt")
+    with pytest.raises(SourceError, match="plain file"):
+        open_source(har(entry(PAGE, _file="0" * 40 + ".html")))
+
+
+def test_a_script_without_its_content_is_named(har, caplog):
+    open_source(har(entry(PAGE, "home"), entry(PAGE + "a.js", kind="text/javascript", size=90)))
+    assert "1 of its scripts, such as https://shop.example/a.js" in caplog.text
+
+
+def test_playwrights_recordings_replay_as_the_live_page(server, visit, tmp_path):
+    legacy = {"Content-Type": "text/html; charset=iso-8859-1"}
+    server.files["/"] = (302, {"Location": "/menu"}, "")
+    server.files["/menu"] = (200, legacy, "<title>Crème</title><script src=/a.js></script>".encode("latin-1"))
+    server.files["/a.js"] = "document.title += ' brûlée'"
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=find_chromium()) as own:
+        for content in ("embed", "attach"):
+            with own.new_page(
+                record_har_path=tmp_path / f"{content}.har", record_har_content=content
+            ) as page:
+                page.goto(server.url())
+    for content in ("embed", "attach"):
+        with visit(tmp_path / f"{content}.har") as page:
+            assert page("[location.pathname, document.title]") == ["/menu", "Crème brûlée"]

@@ -1,7 +1,10 @@
+import gzip
+
 import pytest
 
-from intact_lab.browser import Request, open_source
-from intact_lab.errors import SourceError
+from intact_lab.browser import Request, is_saved_tree, open_source
+from intact_lab.errors import LimitError, SourceError
+from tests.trees import tree_of
 
 TEXT = "Crème brûlée à l'été, déjà vu, où ça"
 
@@ -77,6 +80,7 @@ def test_a_folder_with_unrelated_home_pages_asks_which(site):
         ("page.gentree", "nothing runs in it"),
         (".", "not a site folder"),
         ("", "empty"),
+        ("~draft.html", "No such file"),
     ],
 )
 def test_a_bad_source_names_the_cause(source, cause, tmp_path, monkeypatch):
@@ -93,3 +97,44 @@ def test_an_overlay_adds_a_script_of_another_site(site, server, visit, live):
     script = "https://widget.example/w.js"
     with visit(source.with_overlay({script: "document.body.append('added')"}, [script])) as page:
         assert page("document.body.innerText") == "added"
+
+
+def test_a_japanese_page_in_seven_bits_is_not_taken_for_utf_8(tmp_path, visit):
+    (tmp_path / "page.html").write_bytes('<meta charset="iso-2022-jp"><p>日本語'.encode("iso-2022-jp"))
+    with visit(tmp_path / "page.html") as page:
+        assert page("document.body.innerText") == "日本語"
+
+
+@pytest.mark.parametrize(("name", "cause"), [("page.html", "binary data"), ("page.zip", "unpack it")])
+def test_an_archive_is_not_opened_as_a_page(tmp_path, name, cause):
+    (tmp_path / name).write_bytes(gzip.compress(b"<p>Home"))
+    with pytest.raises(SourceError, match=cause):
+        open_source(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", ["page", "page.gentree.bak", "page.html"])
+def test_a_saved_tree_is_known_under_any_name(tmp_path, capture, name):
+    tree_of("<p>Home</p>").save(tmp_path / name)
+    assert is_saved_tree(tmp_path / name)
+    assert capture(tmp_path / name).url == "https://shop.example/"
+
+
+def test_a_subfolder_of_one_hosts_files_is_not_taken_for_a_host(site):
+    folder = site({"shop.example/index.html": "home", "shop.example/about/index.html": "about"})
+    with pytest.raises(SourceError, match=r"open .*index\.html"):
+        open_source(folder / "shop.example")
+
+
+def test_a_file_whose_name_does_not_tell_is_served_as_what_was_asked_for(site):
+    source = open_source(site({f"shop.example/{name}": "x" for name in ("index.htm", "find.php", "css")}))
+    asked = [Request(source.url + "find.php"), Request(source.url + "css", resource_type="Stylesheet")]
+    types = [source.respond(request).header("content-type").partition(";")[0] for request in asked]
+    assert types == ["text/html", "text/css"]
+
+
+def test_a_script_past_the_limit_fails_the_capture(site, capture):
+    folder = site({"shop.example/index.html": "<script src=a.js></script>"})
+    with (folder / "shop.example/a.js").open("wb") as file:
+        file.truncate(2**27)
+    with pytest.raises(LimitError, match=r"a\.js is larger than the limit of 64 MiB"):
+        capture(folder)

@@ -102,3 +102,33 @@ def test_playwright_drives_the_same_page_through_the_secret_address(site, visit)
             playwright.chromium.connect_over_cdp(address[:-1])
         playwright.chromium.connect_over_cdp(address).contexts[0].pages[0].click("button")
         assert page("document.title") == "Clicked"
+
+
+def test_a_page_that_moves_on_to_nowhere_is_not_replaced_by_an_error_page(site, server, visit):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        server.files["/"] = f"<script>location = 'http://127.0.0.1:{unused.getsockname()[1]}/'</script>"
+        with pytest.raises(SourceError, match=r"went on to http://127.* cannot be reached"):
+            visit(server.url()).__enter__()
+    with pytest.raises(SourceError, match="/gone, which is not in the offline source"):
+        visit(site({"shop.example/index.html": "<script>location = '/gone'</script>"})).__enter__()
+
+
+def test_a_page_that_reloads_for_ever_says_so(site, visit):
+    with pytest.raises(SourceError, match="keeps reloading"):
+        visit(site({"shop.example/index.html": "<script>location.reload()</script>"})).__enter__()
+
+
+def test_half_a_page_is_not_passed_off_as_the_whole(server, visit, monkeypatch):
+    released = threading.Event()
+    server.files["/"] = "<p>Half</p><script src=/late.js></script><p>Whole</p>"
+    server.files["/late.js"] = lambda request: released.wait(60) and ""
+    monkeypatch.setattr(tab_module, "UNANSWERED", 3)
+    with pytest.raises(SourceError, match="did not arrive whole"):
+        visit(server.url()).__enter__()
+    released.set()
+
+
+def test_an_error_status_is_reported_with_its_page(server, visit, caplog):
+    with visit(server.url("/gone")):
+        assert "/gone answered HTTP 404" in caplog.text
