@@ -1,12 +1,11 @@
 """How much of a page third parties wrote, by GenTree and by the browser's own attribution."""
 
 import tempfile
-from pathlib import Path
 
 import pandas as pd
 
 from intact_lab.errors import SourceError
-from intact_lab.files import StrPath
+from intact_lab.files import StrPath, expanded
 from intact_lab.studies.crawling import crawl
 from intact_lab.studies.crawling.census import ORIGINS
 from intact_lab.studies.crawling.store import Store
@@ -16,7 +15,7 @@ from intact_lab.studies.results import Study, circumstances
 
 def study_attribution(source: StrPath) -> Study:
     """Statistics over a crawl's folder. Anything else that `crawl` takes is crawled first, and not kept."""
-    tables = tables_of(Store(Path(source).expanduser()))
+    tables = tables_of(Store(expanded(source)))
     if tables["pages"].empty and tables["failures"].empty:
         with tempfile.TemporaryDirectory(prefix="intact-") as folder:
             tables = crawl(source, folder).tables

@@ -3,38 +3,48 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from intact_lab.browser.har import ATTACHMENT
+from intact_lab.browser.sources import PAGE_ENDINGS, is_saved_tree
 from intact_lab.errors import SourceError
-
-# A crawl may keep a recording and a tree of one page, and only a recording can be opened again.
-_RANKS = {".har": 0, ".html": 0, ".htm": 0, ".xhtml": 0, ".gentree": 1}
 
 
 def is_page(path: Path) -> bool:
     """Whether `path` is one source: a recording, an HTML file, a saved tree or a site folder."""
     if not path.is_dir():
-        return path.suffix.lower() in _RANKS
-    return any(path.glob("*.*/index.html"))
+        return path.suffix.lower() in (".har", *PAGE_ENDINGS) or is_saved_tree(path)
+    return any(path.glob("*.*/index.htm*")) and not _has_recordings(path)
 
 
 def pages_in(folder: Path) -> list[Path]:
     """The sources in `folder` and below it. A page that is there in two forms is listed once."""
-    pages = list(_walk(folder))
+    try:
+        pages = list(_walk(folder))
+    except OSError as error:
+        raise SourceError(f"Cannot read {error.filename}: {error.strerror}.") from error
     if not pages:
         raise SourceError(f"{folder} holds no recordings, HTML files, saved trees or site folders.")
-    openable = {page.stem for page in pages if not _RANKS.get(page.suffix.lower())}
-    return [page for page in pages if not (_RANKS.get(page.suffix.lower()) and page.stem in openable)]
+    # Only the other form can be opened again. A crawl keeps the two in neighbouring folders.
+    openable = {(page.parent, page.stem) for page in pages if not is_saved_tree(page)}
+    openable |= {
+        (parent.with_name("trees"), stem) for parent, stem in openable if parent.name == "recordings"
+    }
+    return [page for page in pages if not (is_saved_tree(page) and (page.parent, page.stem) in openable)]
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        # Hidden files, the assets of a saved page, and the bodies that Playwright attaches to a recording.
-        if path.name.startswith(".") or path.name.endswith("_files") or _is_hash(path.stem):
+    paths, recorded = sorted(folder.iterdir()), _has_recordings(folder)
+    saved = {path.stem for path in paths if path.suffix.lower() in PAGE_ENDINGS}
+    for path in paths:
+        is_assets = path.name.endswith("_files") and path.name.removesuffix("_files") in saved
+        is_attached = recorded and ATTACHMENT.fullmatch(path.name) and path.suffix != ".har"
+        if path.name.startswith(".") or is_assets or is_attached:
             continue
         if is_page(path):
             yield path
-        elif path.is_dir() and not path.is_symlink():
+        # An earlier crawl of this folder would double its pages.
+        elif path.is_dir() and not path.is_symlink() and not any(path.glob("records/*.page")):
             yield from _walk(path)
 
 
-def _is_hash(name: str) -> bool:
-    return len(name) == 40 and not name.strip("0123456789abcdef")
+def _has_recordings(folder: Path) -> bool:
+    return any(folder.glob("*.[hH][aA][rR]"))

@@ -2,27 +2,26 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import Future
 from pathlib import Path
 
 from msgspec import structs
 from tqdm.auto import tqdm
 
+from intact_lab.browser.har import MAX_BYTES
 from intact_lab.browser.sources import files_of
 from intact_lab.errors import IntactError
-from intact_lab.files import StrPath, read_bytes
+from intact_lab.files import StrPath, expanded, read_bytes
 from intact_lab.studies.crawling.site_list import Site, read_sites
 from intact_lab.studies.crawling.store import Store
 from intact_lab.studies.crawling.tables import tables_of
-from intact_lab.studies.crawling.visit import Harvest, Job, visit
-from intact_lab.studies.crawling.workers import open_workers
+from intact_lab.studies.crawling.visit import Harvest, Job
+from intact_lab.studies.crawling.workers import Workers, open_workers
 from intact_lab.studies.folders import is_page, pages_in
 from intact_lab.studies.results import Study, circumstances
 from intact_lab.text import printable
 
 TIMEOUT = 60.0
-
-_MAX_FILE_BYTES = 512 * 2**20
 
 Sites = StrPath | Iterable[StrPath | Site]
 
@@ -41,38 +40,49 @@ def crawl(
 
     The same call resumes a crawl that was cut off, and tries its failures again.
     """
-    if timeout <= 0 or any(number is not None and number < 1 for number in (workers, limit)):
+    if not timeout > 0 or any(number is not None and number < 1 for number in (workers, limit)):
         raise IntactError("The timeout, the number of workers and the limit must be above zero.")
-    store = Store(Path(folder).expanduser())
-    wanted = list({site.source: site for site in _sites(sites, store.folder, limit)}.values())[:limit]
+    store = Store(expanded(folder))
+    wanted = list({site.source: site for site in _sites(sites, store, limit)}.values())[:limit]
+    for site in wanted:
+        _check_name(site)
     left = _left(wanted, store, har)
-    with tqdm(desc="Crawling", total=len(wanted), initial=len(wanted) - len(left), unit="page") as progress:
-        if left:
-            with open_workers(scheduler, workers) as (executor, width):
-                job = Job("", timeout, har)
-                for site, harvest in _harvests(left, job, executor, width, remote=scheduler is not None):
-                    store.add(site, harvest)
-                    progress.update()
+    if left:
+        with open_workers(scheduler, workers) as pool:
+            harvests = _harvests(left, Job("", timeout, har), pool)
+            for site, harvest in tqdm(
+                harvests, "Crawling", len(wanted), initial=len(wanted) - len(left), unit="page"
+            ):
+                store.add(site, harvest)
     study = Study("crawl", {"timeout": timeout, "har": har, **circumstances()}, tables_of(store))
     study.save(store.folder)
     return study
 
 
-def _sites(given: Sites, output: Path, limit: int | None) -> Iterator[Site]:
+def _sites(given: Sites, store: Store, limit: int | None) -> Iterator[Site]:
     for item in [given] if isinstance(given, str | os.PathLike) else given:
         if isinstance(item, Site):
             yield item
         elif "://" in os.fspath(item):
             yield Site(os.fspath(item))
-        elif is_page(path := Path(item).expanduser().resolve()):
+        elif is_page(path := expanded(item).resolve()):
             yield Site(str(path))
         elif path.is_dir():
-            # The output may lie inside the folder that is crawled.
-            for page in pages_in(path):
-                if path.is_relative_to(output.resolve()) or not page.is_relative_to(output.resolve()):
-                    yield Site(str(page), page.parent.relative_to(path).as_posix().removeprefix("."))
+            # The output may be the folder that is crawled, or lie inside it.
+            pages = [page for page in pages_in(path) if not store.holds(page)]
+            if not pages:
+                raise IntactError(f"{path} holds only this crawl's own output: choose another folder for it.")
+            for page in pages:
+                yield Site(str(page), "/".join(page.parent.relative_to(path).parts))
         else:
             yield from read_sites(item, limit)
+
+
+def _check_name(site: Site) -> None:
+    try:
+        site.source.encode()
+    except UnicodeEncodeError as error:
+        raise IntactError(f"Rename {printable(site.source)}: the tables hold only UTF-8 names.") from error
 
 
 def _left(sites: list[Site], store: Store, har: bool) -> list[Site]:
@@ -91,26 +101,25 @@ def _left(sites: list[Site], store: Store, har: bool) -> list[Site]:
     return new + again
 
 
-def _harvests(
-    sites: list[Site], job: Job, executor: Executor, width: int, *, remote: bool
-) -> Iterator[tuple[Site, Harvest]]:
+def _harvests(sites: list[Site], job: Job, pool: Workers) -> Iterator[tuple[Site, Harvest]]:
     running: dict[Future[Harvest], Site] = {}
 
     def finished() -> Iterator[tuple[Site, Harvest]]:
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
+        for future in pool.finished(running):
             yield running.pop(future), _outcome(future)
 
     for site in sites:
+        own = structs.replace(job, source=site.source)
         try:
             if site.problem:
                 raise IntactError(site.problem)
-            own = structs.replace(job, source=site.source)
-            running[executor.submit(visit, _packed(own) if remote and "://" not in site.source else own)] = (
-                site
-            )
+            if pool.remote and "://" not in site.source:
+                own = _packed(own)
         except IntactError as error:
             yield site, Harvest(cause=str(error))
-        if len(running) >= width:
+            continue
+        running[pool.start(own)] = site
+        if len(running) >= pool.width:
             yield from finished()
     while running:
         yield from finished()
@@ -119,16 +128,13 @@ def _harvests(
 def _packed(job: Job) -> Job:
     path = Path(job.source)
     files = {
-        file.relative_to(path.parent).as_posix(): read_bytes(file, limit=_MAX_FILE_BYTES)
-        for file in files_of(path)
+        file.relative_to(path.parent).as_posix(): read_bytes(file, limit=MAX_BYTES) for file in files_of(path)
     }
     return structs.replace(job, source=path.name, files=files)
 
 
 def _outcome(future: Future[Harvest]) -> Harvest:
     """Whatever one page does to a worker, the other pages go on. Only a missing browser ends the crawl."""
-    if future.cancelled():
-        raise IntactError("The scheduler went away. Run the same command again to resume.")
     error = future.exception()
     if isinstance(error, IntactError):
         raise error

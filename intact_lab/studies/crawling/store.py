@@ -39,6 +39,10 @@ class Store:
         digest = hashlib.sha256(source.encode(errors="replace")).hexdigest()[:12]
         return self.folder / _FOLDERS[ending] / f"{label}-{digest}{ending}"
 
+    def holds(self, path: Path) -> bool:
+        """Whether `path` is where a crawl puts what it captures."""
+        return path.parent.name in _FOLDERS.values() and path.parent.parent == self.folder.resolve()
+
     def add(self, site: Site, harvest: Harvest) -> None:
         for ending, content in harvest.files.items():
             write_atomically(self.path(site.source, ending), content)

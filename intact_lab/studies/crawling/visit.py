@@ -12,7 +12,6 @@ from intact_lab.browser.har import write_har
 from intact_lab.errors import BrowserError, IntactError, SourceError
 from intact_lab.gentree import GenTree, Snapshot
 from intact_lab.studies.crawling.census import Census, census_of
-from intact_lab.text import printable
 
 
 class Job(Struct, frozen=True):
@@ -79,8 +78,6 @@ async def _capture(chromium: Chromium, source: Source, job: Job, har: Path) -> S
             snapshot = await tab.capture()
     except TimeoutError as error:
         raise SourceError(f"Timed out after {job.timeout:g} s.") from error
-    if snapshot.url.startswith("chrome-error:"):
-        raise SourceError(f"The page went on to {printable(tab.url, 200)}, which cannot be reached.")
     if tab.network.exchanges:
         write_har(har, tab.network.exchanges)
     return snapshot

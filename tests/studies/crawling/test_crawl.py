@@ -10,11 +10,13 @@ import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
 
-from intact_lab.errors import BrowserError
+from intact_lab.errors import BrowserError, IntactError
 from intact_lab.gentree import GenTree
 from intact_lab.studies import crawl, study_attribution
+from intact_lab.studies.crawling import workers
 from intact_lab.studies.crawling.crawler import _packed
 from intact_lab.studies.crawling.visit import Job, visit
+from tests.trees import tree_of
 
 SHOP = {
     "shop.example/index.html": """<h1>Shop</h1><button id="buy">Buy</button><div id="slot"></div>
@@ -58,7 +60,8 @@ def test_a_slow_page_times_out_and_is_tried_again_later(server, tmp_path):
     assert (len(study["pages"]), len(study["failures"])) == (1, 0)
 
 
-def test_a_killed_crawl_resumes_with_nothing_lost_or_doubled(server, tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_a_killed_crawl_resumes_with_nothing_lost_or_doubled(server, tmp_path, stop):
     server.files |= {"/1": "<p>One", "/3": "<p>Three"}
     asked, released = held(server, "/2")
     urls = [server.url(f"/{number}") for number in "123"]
@@ -66,7 +69,8 @@ def test_a_killed_crawl_resumes_with_nothing_lost_or_doubled(server, tmp_path):
     command = [Path(sys.executable).with_name("intact"), "crawl", "sites.txt", "-o", "out", "--workers", "1"]
     with subprocess.Popen(command, cwd=tmp_path) as first:
         assert asked.wait(60)
-        first.kill()
+        first.send_signal(stop)
+        assert first.wait(15) != 0
     released.set()
     assert sorted(crawl(tmp_path / "sites.txt", tmp_path / "out")["pages"]["source"]) == urls
     assert Counter(request.path for request in server.requests) == {"/1": 1, "/2": 2, "/3": 1}
@@ -120,3 +124,27 @@ def test_a_crawl_saved_in_format_1_opens():
     study = study_attribution(Path(__file__).parents[2] / "fixtures/crawl-1")
     assert list(study["pages"]["url"]) == ["https://shop.example/"]
     assert list(study["failures"]["cause"]) == ["The server answered HTTP 404."]
+
+
+@pytest.mark.parametrize("outputs", [(".", "."), ("out", "out"), ("first", "second")])
+def test_a_crawl_does_not_take_its_own_output_for_more_pages(tmp_path, outputs):
+    tree_of("<p>Home</p>").save(tmp_path / "news/home.gentree")
+    for output in outputs:
+        assert list(crawl(tmp_path, tmp_path / output)["pages"]["category"]) == ["news"]
+
+
+@pytest.mark.parametrize(("lost", "cause"), [("scheduler", "went away"), ("workers", "has no workers")])
+def test_a_cluster_that_is_lost_ends_the_crawl(server, tmp_path, monkeypatch, lost, cause):
+    asked, released = held(server, "/")
+    monkeypatch.setattr(workers, "PATIENCE", 1)
+    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**options) as cluster:
+
+        def lose():
+            asked.wait(60)
+            cluster.sync(cluster.scheduler.close) if lost == "scheduler" else cluster.scale(0)
+
+        threading.Thread(target=lose).start()
+        with pytest.raises(IntactError, match=cause):
+            crawl([server.url()], tmp_path, scheduler=cluster.scheduler_address)
+        released.set()

@@ -27,6 +27,9 @@ def listed(tmp_path):
         "Sites\t\nAdresse\tKategorie\na.example\tNews\rb.example\tFood, drink\r",
         '# rank,domain,category\n1,a.example,News\n2,b.example,"Food, drink"\n',
         '#,url,notes,category\n1,a.example,x,News\n2,b.example,y,"Food, drink"\n3,https://A.example,z,NEWS\n',
+        'Sites,2026\nsite,url,category\nA.com,a.example,News\nB.com,b.example,"Food,\ndrink"\n',
+        "a.example;\nb.example;Food, drink\na.example;News\n",
+        "URL Category\na.example News\nb.example Food, drink\n",
         "a.example  News\nb.example Food, drink # later\n".replace("Food, drink", '"Food, drink"'),
     ],
 )
@@ -59,6 +62,7 @@ def test_a_list_may_name_recordings_beside_it(listed, tmp_path):
         ("url,category\n", "lists no sites"),
         ("a.example,Café".encode("cp1252"), "CSV UTF-8"),
         ("a.example,News\na.example,Sport\n", r'Line 2 .* under "Sport", and an earlier line under "News"'),
+        ('url,notes\na.example,"Big\nb.example,Small\n', "Line . .* opens a quote"),
         ("a.example,The A,News\n", "several columns"),
     ],
 )
@@ -80,3 +84,7 @@ def test_the_starter_list_has_fifteen_categories():
     sites = read_sites(DATASETS / "starter-sites.csv")
     assert len({site.category for site in sites}) == 15
     assert not any(site.problem for site in sites)
+
+
+def test_a_missing_recording_is_not_taken_for_a_domain(listed):
+    assert "Line 2" in listed("a.example\nshop.har\n")[1].problem
