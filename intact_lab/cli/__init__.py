@@ -1,5 +1,6 @@
 """The `intact` command. Each command imports what it needs when it runs, so that help is quick."""
 
+import io
 import sys
 
 import typer
@@ -33,8 +34,11 @@ app.add_typer(study.app, name="study")
 
 
 def main() -> None:
+    # A page's text may have characters that the terminal's encoding lacks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
-    except IntactError as error:
-        print(error, file=sys.stderr)
+    except (IntactError, OSError, MemoryError) as error:
+        print("There is not enough memory." if isinstance(error, MemoryError) else error, file=sys.stderr)
         sys.exit(2)

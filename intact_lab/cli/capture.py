@@ -1,6 +1,8 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
+import typer
+
 from intact_lab.cli import options
 from intact_lab.cli.output import print_json
 from intact_lab.errors import IntactError
@@ -27,7 +29,7 @@ def capture(
     if as_json:
         print_json(tree.to_dict())
     else:
-        print(_summary(tree))
+        typer.echo(_summary(tree))
 
 
 def _summary(tree: "GenTree") -> str:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def print_json(content: dict[str, Any]) -> None:
     # ASCII alone, so that no control character of a page's reaches a terminal.
-    print(json.dumps(content))
+    typer.echo(json.dumps(content))
 
 
 def quoted(text: str, limit: int = 60) -> str:
@@ -35,13 +35,15 @@ def describe_action(step: "JudgedStep") -> str:
 
 
 def report(result: "Plan", *, as_json: bool, output: Path | None) -> None:
-    """Print a plan or a run, and save it. It is printed first, so that a bad path loses nothing."""
-    if as_json:
-        print_json(result.to_dict())
-    else:
-        typer.echo("\n".join(_lines(result)))
-    if output:
-        result.save(output)
+    """Print a plan or a run, and save it. Neither a bad path nor a closed pipe loses the other."""
+    try:
+        if as_json:
+            print_json(result.to_dict())
+        else:
+            typer.echo("\n".join(_lines(result)))
+    finally:
+        if output:
+            result.save(output)
 
 
 def _lines(result: "Plan") -> list[str]:

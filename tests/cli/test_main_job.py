@@ -1,4 +1,5 @@
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -121,3 +122,29 @@ def test_help_imports_no_heavy_library():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     heavy = {"torch", "openai", "pandas", "numpy", "networkx", "matplotlib", "playwright", "z3", "IPython"}
     assert heavy.isdisjoint(loaded.split())
+
+
+def command(*arguments, **options):
+    program = [sys.executable, "-c", "from intact_lab.cli import main; main()"]
+    return subprocess.run([*program, *arguments], stderr=subprocess.PIPE, text=True, **options)
+
+
+def test_a_closed_pipe_is_quiet_and_loses_no_saved_plan(endpoint, saved, tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = command("plan", saved, "Search for rye", "--json", "-o", tmp_path / "a.plan", stdout=writer)
+    os.close(writer)
+    assert result.stderr == ""
+    assert Plan.load(tmp_path / "a.plan").steps
+
+
+def test_text_that_the_terminal_cannot_encode_is_spelled_out(tmp_path):
+    tree_of("<p>Home</p>", url="https://shop.example/パン").save(tmp_path / "a.gentree")
+    legacy = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert "\\u30d1" in command("capture", tmp_path / "a.gentree", stdout=subprocess.PIPE, env=legacy).stdout
+
+
+def test_a_failure_of_the_system_is_one_line(intact, tmp_path):
+    result = intact("crawl", "x" * 300, "-o", tmp_path)
+    assert (result.code, result.err.count("\n")) == (2, 1)
+    assert "File name too long" in result.err
