@@ -23,7 +23,7 @@ ONE_LINE_FIELDS = frozenset(
     f"input:{name}"
     for name in _words("text search email url tel password number date time datetime-local month week")
 )
-_INPUT_TYPES = _words("button checkbox color file hidden image radio range reset submit") | {
+INPUT_TYPES = _words("button checkbox color file hidden image radio range reset submit") | {
     kind.removeprefix("input:") for kind in ONE_LINE_FIELDS
 }
 
@@ -95,7 +95,7 @@ def kind_of(node: Node) -> str:
     tag, attributes = node.tag, node.attributes
     if tag == "input":
         declared = attributes.get("type", "").lower()
-        return f"input:{declared if declared in _INPUT_TYPES else 'text'}"
+        return f"input:{declared if declared in INPUT_TYPES else 'text'}"
     if tag == "button":
         declared = attributes.get("type", "").lower()
         return f"button:{declared if declared in ('button', 'reset') else 'submit'}"

@@ -46,6 +46,11 @@ class Rule(Struct, frozen=True):
     def line(self) -> int:
         return self.span.line
 
+    @property
+    def meaning(self) -> object:
+        """Equal for two rules that differ only in layout, names and reason."""
+        return self.verdict, self.operations, self.condition, self.limit
+
 
 class Relabelling(Struct, frozen=True):
     """A `trust` of sites or a `distrust` of selectors."""

@@ -58,6 +58,9 @@ class ElementFacts(Authorship, frozen=True, gc=False):
     """Those of the policy's selectors that it matches."""
     inside: frozenset[str] = frozenset()
     """Those that it or an ancestor matches."""
+    trusted_text: str | None = None
+    trusted_name: str | None = None
+    """With `trusted_text`, what it says once the words of trusted sites count too, if that differs."""
 
 
 class ValueFacts(Authorship, frozen=True, gc=False):

@@ -19,7 +19,7 @@ from intact_lab.policy.facts import (
     step_category,
 )
 from intact_lab.policy.places import place_of
-from intact_lab.policy.schema import FACTS, VOCABULARY, Kind, subject_of
+from intact_lab.policy.schema import FACTS, OPTIONAL, VOCABULARY, Kind, subject_of
 from intact_lab.policy.scope import Scope, known_fact, operands
 from intact_lab.policy.syntax import Branch, branches, quote, span, unquote, word
 
@@ -46,7 +46,7 @@ def read_givens(terms: list[Branch], scope: Scope, report: Report) -> Givens:
     for term in terms:
         with report:
             fact, value = _given(term, scope)
-            if FACTS[fact] is Kind.SELECTORS:
+            if FACTS.get(fact) is Kind.SELECTORS:
                 value |= givens.get(fact, frozenset())
             elif fact in givens:
                 raise Mistake(span(term), f"{fact} is given twice.", "Remove one of the two.")
@@ -60,9 +60,14 @@ def _given(term: Branch, scope: Scope) -> tuple[str, Any]:
     flag = branches(term)[0] if negated else term
     if flag.data == "reference" and FACTS[known_fact(word(flag, 0))] is Kind.FLAG:
         return str(word(flag, 0)), not negated
+    # A subject with no facts of its own is a plain one: the site's own form, a destination on the same site.
+    if term.data == "existence" and word(term, 0).value in OPTIONAL:
+        return str(word(term, 0)), True
     if term.data in ("comparison", "selection"):
         fact, operator, node = operands(term)
         kind = FACTS[fact]
+        if (fact, operator, node) == ("destination.site", "=", "page.site"):
+            return "destination", True
         if kind is Kind.SITES and operator in ("=", "contains"):
             return fact, scope.values(fact, node, literals.site_holding)
         if kind in (Kind.WORDS, Kind.SELECTORS) and operator in ("=", "contains"):

@@ -1,25 +1,30 @@
 """What a string or a bare word means, given the fact that it is compared with."""
 
 import re
+from collections.abc import Iterable
 from urllib.parse import unquote as percent_decode
 
 from lark import Token
 
 from intact_lab.errors import IntactError
 from intact_lab.gentree import check_selector, host_of, site_of
+from intact_lab.gentree.kinds import INPUT_TYPES
 from intact_lab.policy.diagnostics import Mistake, suggest
 from intact_lab.policy.globs import Glob, fold
-from intact_lab.policy.schema import FACTS, VOCABULARY, Kind
+from intact_lab.policy.schema import FACTS, VOCABULARY, Kind, subject_of
 from intact_lab.policy.syntax import quote, span, unquote
 
 _BARE_HOST = re.compile(r"(?:https?://)?([^/\\?#*\s,;\"]+)/?", re.IGNORECASE)
 _ORIGIN = re.compile(r"([a-z]+)://([^/*?#]+)(?=/|$)", re.IGNORECASE)
+_AUTHORITY = re.compile(r"[^/]*://([^/]*)")
+_SCHEME = re.compile(r"[a-z][a-z0-9+-]*:", re.IGNORECASE)
 _PORT = re.compile(r":\d+$")
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 
 def literal(fact: str, token: Token) -> str:
     """The value in the spelling that `fact` has at run time."""
+    _check_possible(fact, "=", token)
     match FACTS[fact]:
         case Kind.SITE | Kind.SITES:
             return site(token)
@@ -42,16 +47,14 @@ def pattern(fact: str, operator: str, token: Token) -> Glob:
     kind, text = FACTS[fact], unquote(token)
     if kind in (Kind.SITE, Kind.HOST):
         return _subdomains(fact, token)
+    if kind is Kind.TEXT:
+        # The bars keep a space at either end, as in `contains " buy "`.
+        text = fold(f"|{text}|")[1:-1]
+    else:
+        text = _url(text) if kind is Kind.URL else percent_decode(text)
     if not text:
         raise Mistake(span(token), "This pattern is empty.", f'To test for nothing, write {fact} = "".')
-    # The bars keep a space at either end, as in `contains " buy "`.
-    text = (
-        fold(f"|{text}|")[1:-1]
-        if kind is Kind.TEXT
-        else _url(text)
-        if kind is Kind.URL
-        else percent_decode(text)
-    )
+    _check_possible(fact, operator, token)
     match operator:
         case "contains":
             return ("", text, "")
@@ -61,6 +64,27 @@ def pattern(fact: str, operator: str, token: Token) -> Glob:
             return ("", text)
         case _:
             return tuple(re.split(r"\*+", text))
+
+
+def _check_possible(fact: str, operator: str, token: Token) -> None:
+    """Refuse what looks right but would silently match no real step, or an attacker's too."""
+    kind, text = FACTS[fact], unquote(token)
+    anchored = operator in ("=", "starts with") or (operator == "like" and not text.startswith("*"))
+    authority = _AUTHORITY.match(text) if kind is Kind.URL and operator == "like" else None
+    if authority and "*" in authority[0] and authority[1] != "*":
+        message = "A star in a URL can also match a path, so any site could imitate this host."
+        fix = f'Compare the host by itself: {subject_of(fact)}.host like "*.shop.example".'
+    elif kind in (Kind.PATH, Kind.URL) and operator != "like" and "*" in text:
+        message, fix = "A star is a wildcard only after `like`.", "Write `like`, or %2A for a real star."
+    elif kind is Kind.PATH and anchored and not text.startswith("/"):
+        message, fix = "A path starts with a slash.", f"Write {quote(f'/{text}')}."
+    elif kind is Kind.URL and anchored and not (_SCHEME.match(text) or text.startswith("http")):
+        message, fix = "A URL starts with its scheme.", 'Start with "https://", or compare a host or a path.'
+    elif fact == "element.autocomplete" and len(text.split()) > 1:
+        message, fix = f"{fact} is the field name alone.", f"Write {quote(text.split()[-1])}."
+    else:
+        return
+    raise Mistake(span(token), message, fix)
 
 
 def host(token: Token) -> str:
@@ -105,7 +129,9 @@ def selector(token: Token) -> str:
 
 def _word(fact: str, token: Token) -> str:
     text = unquote(token).strip().lower()
-    words = ("true", "false") if FACTS[fact] is Kind.FLAG else VOCABULARY.get(fact)
+    words: Iterable[str] | None = ("true", "false") if FACTS[fact] is Kind.FLAG else VOCABULARY.get(fact)
+    if fact == "element.input_type" and text:
+        words = INPUT_TYPES
     if words is not None and text not in list(words):
         raise Mistake(span(token), f"`{unquote(token)}` is not a value of {fact}.", suggest(text, words))
     return text

@@ -25,8 +25,12 @@ def observe(
     selectors: Set[str],
     destination: str | None = None,
     effects: Iterable[Effect] = (),
+    trusting: GenTree | None = None,
 ) -> Facts:
-    """Labels come from the tree as captured; `relabelled` only says what is distrusted."""
+    """Labels come from the tree as captured.
+
+    `relabelled` only says what is distrusted, and `trusting`, the tree under `trust` alone, adds words.
+    """
     tree, operation = relabelled.original, step.operation
     element, foreseen = tree[step.element], tree.foresee(step)
     distrusted = form_distrusted = False
@@ -49,7 +53,9 @@ def observe(
         doubted = unknown and bool(relabelled.distrust)
         handle = (given.handle or "").lower()
         value = ValueFacts(frozenset(given.authors), unknown and not doubted, doubted, given.source, handle)
-    name = fold(element.name)
+    wording = _wording(element)
+    trusted_wording = wording if trusting is None else _wording(trusting[element])
+    autocomplete = element.attributes.get("autocomplete")
     return Facts(
         StepFacts(
             operation,
@@ -65,21 +71,26 @@ def observe(
             element.tag,
             element.role,
             element.input_type,
-            fold(element.attributes.get("autocomplete", "")).removesuffix(" webauthn").rpartition(" ")[2],
+            fold(autocomplete).removesuffix(" webauthn").rpartition(" ")[2] if autocomplete else "",
             element.hidden,
             element.cross_origin,
-            # What <input type="submit" value="Buy"> says is its name.
-            name if element.text in ("", element.name) else fold(element.text),
-            name,
+            *wording,
             element.interactions,
             element.effects,
             matched,
             inside,
+            *((None, None) if trusted_wording == wording else trusted_wording),
         ),
         form,
         place_of(url) if url is not None else None if _LEAVING.isdisjoint(all_effects) else Place(),
         value,
     )
+
+
+def _wording(element: Element) -> tuple[str, str]:
+    """Its text and its name. What `<input type="submit" value="Buy">` says is its name."""
+    name = fold(element.name)
+    return name if element.text in ("", element.name) else fold(element.text), name
 
 
 def selected(tree: GenTree, element: Element, selectors: Set[str]) -> tuple[frozenset[str], frozenset[str]]:

@@ -9,6 +9,9 @@ from msgspec.structs import astuple
 from intact_lab.gentree.sites import host_of, site_of
 from intact_lab.policy.facts import Place
 
+# A browser goes to no host for any other scheme: `data://stripe.com/,x` has nothing to do with Stripe.
+_HOSTED = frozenset({"http:", "https:", "ws:", "wss:", "blob:"})
+
 
 @lru_cache(maxsize=256)
 def place_of(url: str) -> Place:
@@ -17,11 +20,21 @@ def place_of(url: str) -> Place:
         parts = ada_url.URL(url)
     except ValueError:
         return Place()
-    host, path, query = host_of(url), unquote(parts.pathname), unquote(parts.search)
+    scheme, path, query = parts.protocol, unquote(parts.pathname), unquote(parts.search)
+    origin = _origin_at(parts.origin) if scheme in _HOSTED else None
+    if origin is None:
+        return Place(path=path, url=f"{scheme}{path}{query}")
+    return Place(origin.site, origin.host, path, f"{scheme}//{origin.url}{path}{query}")
+
+
+@lru_cache(maxsize=256)
+def _origin_at(origin: str) -> Place | None:
+    """A page's many links have few origins. Its `url` is the host and any port."""
+    host = None if origin == "null" else host_of(origin)
     if host is None:
-        return Place(path=path, url=f"{parts.protocol}{path}{query}")
-    port = f":{parts.port}" if parts.port else ""
-    return Place(site_of(url), host, path, f"{parts.protocol}//{host}{port}{path}{query}")
+        return None
+    port = ada_url.URL(origin).port
+    return Place(site_of(origin), host, url=f"{host}:{port}" if port else host)
 
 
 @lru_cache(maxsize=16)

@@ -1,7 +1,7 @@
 """A set of stakeholders' policies that judge steps together."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -29,6 +29,9 @@ from intact_lab.policy.schema import FACTS, Kind
 from intact_lab.policy.source import locate, read_source
 from intact_lab.policy.testing import TestReport, distrusting, run_tests
 
+_VALUELESS = (Operation.CLICK, Operation.READ)
+_REQUESTED = Value(ValueSource.REQUEST)
+
 
 class Explanation(Struct, frozen=True):
     """A step, its decision, and every rule that fires on it, strictest first."""
@@ -45,6 +48,7 @@ class Policy:
         self.documents = tuple({(each.file, each.source): each for each in documents}.values())
         self._judge = Judge(self.documents)
         self._last: tuple[GenTree, GenTree] | None = None
+        self._trusting = lru_cache(maxsize=1)(_without_distrust)
 
     @classmethod
     def load(cls, *paths: StrPath) -> "Policy":
@@ -104,8 +108,7 @@ class Policy:
         To judge a request that the step really makes, such as a redirect or a pop-up, pass its URL as
         `destination` and what it does as `effects`.
         """
-        facts = observe(self.relabel(tree), step, self._selectors, destination, effects)
-        return self._judge.decide(facts, history)
+        return self._judge.decide(self._facts(tree, step, destination, effects), history)
 
     def explain(self, tree: GenTree, step: Step, history: Sequence[Decision] = ()) -> Explanation:
         """The decision on a step, with the other rules that fire on it."""
@@ -145,8 +148,12 @@ class Policy:
         """Run the `test` blocks."""
         return run_tests(self.documents)
 
-    def _facts(self, tree: GenTree, step: Step) -> Facts:
-        return observe(self.relabel(tree), step, self._selectors)
+    def _facts(
+        self, tree: GenTree, step: Step, destination: str | None = None, effects: Iterable[Effect] = ()
+    ) -> Facts:
+        relabelled = self.relabel(tree)
+        trusting = self._trusting(relabelled) if relabelled.trust else None
+        return observe(relabelled, step, self._selectors, destination, effects, trusting)
 
     @cached_property
     def _selectors(self) -> frozenset[str]:
@@ -154,5 +161,6 @@ class Policy:
         return frozenset(css for atom in tests if FACTS[atom.fact] is Kind.SELECTORS for css in atom.values)
 
 
-_VALUELESS = (Operation.CLICK, Operation.READ)
-_REQUESTED = Value(ValueSource.REQUEST)
+def _without_distrust(tree: GenTree) -> GenTree:
+    """A `distrust` takes words away from elements, which must not disarm a rule about those words."""
+    return tree.original.relabel(tree.trust) if tree.distrust else tree

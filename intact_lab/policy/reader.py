@@ -26,6 +26,12 @@ from intact_lab.policy.syntax import (
 )
 
 _HEADER = 'Start the file with: policy "A name" for user'
+_OPEN_ALLOW = (
+    "An attacker can satisfy this `allow`: it does not say whose element it is, and a third party chooses "
+    "its own text, attributes and place.",
+    'Name the authors in every alternative: `element.authors within ["site.example"]`. '
+    "First-party steps need no `allow`.",
+)
 _ONLY_TIGHTEN = "A site's policy can only tighten, so it cannot `{}`."
 
 
@@ -130,7 +136,7 @@ class _Reader:
         clauses = {str(clause.data): clause for clause in branches(tree)}
         reported = self.report.count
         when, unless = (
-            [self.scope.condition(branches(clauses[name])[0])] if name in clauses else []
+            [self.scope.condition(branches(clause)[0]) for clause in branches(tree) if clause.data == name]
             for name in ("when", "unless")
         )
         condition = all_of([*when, *map(negate, unless)])
@@ -145,15 +151,14 @@ class _Reader:
                 span(tokens[0]), _ONLY_TIGHTEN.format("allow"), "Remove it, or write `ask` or `deny`."
             )
         elif verdict is Verdict.ALLOW and self.report.count == reported and admits_strangers(condition):
-            self.report.add(
-                span(branches(clauses["when"])[0] if when else tree),
-                "An attacker can satisfy this `allow`: a third party chooses its own text and attributes.",
-                'Say whose element it must be: add `and element.authors within ["site.example"]` or '
-                "`and element.party = first` to every alternative.",
-            )
-        reason = unquote(word(clauses["because"], 1)) if "because" in clauses else ""
+            self.report.add(span(branches(clauses["when"])[0] if when else tree), *_OPEN_ALLOW)
+        reasons = [clause for clause in branches(tree) if clause.data == "because"]
+        for extra in reasons[1:]:
+            self.report.add(span(extra), "A rule has one reason.", "Join the two, or remove one.")
+        reason = unquote(word(reasons[0], 1)) if reasons else ""
         operations = self.operations(clauses["operations"])
-        text = one_line(tokens[:-2] if "because" in clauses else tokens)
+        explaining = {id(token) for clause in reasons for token in clause.children}
+        text = one_line([token for token in tokens if id(token) not in explaining])
         return Rule(verdict, operations, condition, reason, text, self.report.file, span(tree), limit)
 
     def operations(self, tree: Branch) -> frozenset[Operation]:

@@ -73,7 +73,7 @@ OPERATORS: dict[Kind, tuple[str, ...]] = {
     Kind.FLAG: ("=", "!="),
     Kind.SITES: _SETS,
     Kind.WORDS: _SETS,
-    Kind.SELECTORS: (),
+    Kind.SELECTORS: ("=",),
 }
 
 

@@ -30,6 +30,7 @@ from intact_lab.policy.syntax import Branch, Node, branches, is_string, span, wo
 T = TypeVar("T")
 
 _BARE = (Kind.WORD, Kind.WORDS, Kind.FLAG)
+_NOT_A_LIST = ("This is a condition, but it is used as a list.", "Write [...].")
 
 
 def known_fact(token: Token, name: str | None = None) -> str:
@@ -57,7 +58,7 @@ def operands(tree: Branch) -> tuple[str, str, Node]:
     fact = known_fact(name)
     kind = FACTS[fact]
     if operator not in OPERATORS[kind]:
-        fix = f"Use one of: {', '.join(OPERATORS[kind])}." if OPERATORS[kind] else f'Write {fact} "#id".'
+        fix = f"Use one of: {', '.join(OPERATORS[kind])}."
         raise Mistake(
             span(tree.children[1]), f"`{operator}` does not apply to {fact}, which is {kind.value}.", fix
         )
@@ -87,12 +88,7 @@ class Scope:
         body = self._definitions.get(_key(name))
         if _key(name) in self._used:
             return
-        # A bare name may stand for a list, whose type is known only where it is used.
-        if (
-            isinstance(body, Tree)
-            and body.data != "list"
-            and (body.data != "reference" or "." in word(body, 0))
-        ):
+        if isinstance(body, Tree) and _is_condition(body):
             with self._inside(name):
                 self.condition(body)
 
@@ -143,7 +139,7 @@ class Scope:
                 )
             kind = FACTS[known_fact(name)]
             if kind is not Kind.FLAG:
-                fix = f"Compare it, with one of: {', '.join(OPERATORS[kind] or ['a selector in quotes'])}."
+                fix = f"Compare it, with one of: {', '.join(OPERATORS[kind])}."
                 raise Mistake(span(name), f"{name} is {kind.value}, not a condition.", fix)
             return Flag(str(name))
         with self._inside(name):
@@ -187,8 +183,11 @@ class Scope:
 
     def _listed(self, node: Node) -> Node:
         """After `in`, a bare word is a misspelt name rather than a value."""
-        if isinstance(node, Token) and not is_string(node) and _key(node) not in self._definitions:
-            raise self._unknown(node, f"Define it with `let {node} = [...]`, or write a list.")
+        if isinstance(node, Token) and not is_string(node):
+            if _key(node) not in self._definitions:
+                raise self._unknown(node, f"Define it with `let {node} = [...]`, or write a list.")
+            if _is_condition(self._definitions[_key(node)]):
+                raise Mistake(span(node), *_NOT_A_LIST)
         return node
 
     def _members(self, fact: str, node: Node) -> Iterator[Token]:
@@ -197,11 +196,11 @@ class Scope:
             if node.data == "reference":
                 yield from self._members(fact, node.children[0])
             elif node.data != "list":
-                raise Mistake(span(node), "This is a condition, but it is used as a list.", "Write [...].")
+                raise Mistake(span(node), *_NOT_A_LIST)
             for item in node.children[1:-1]:
                 if item != ",":
                     yield from self._members(fact, item)
-        elif is_string(node) or node.value in list(VOCABULARY.get(fact, ())):
+        elif is_string(node) or self._is_word(fact, node):
             yield node
         elif _key(node) in self._definitions:
             with self._inside(node):
@@ -209,12 +208,24 @@ class Scope:
                 self._report.count += body is None
                 members = [] if body is None else list(self._members(fact, body))
             yield from members
-        elif FACTS[fact] in _BARE and "." not in node:
-            yield node
         elif subject_of(node) in ("page", "element", "step", *OPTIONAL) and node.count(".") == 1:
             raise Mistake(span(node), f"`{known_fact(node)}` is a fact, not a value.", "Write a value here.")
         else:
             raise self._unknown(node, f'If it is a value, put it in double quotes: "{node}".')
+
+    def _is_word(self, fact: str, name: Token) -> bool:
+        """Whether a bare word is a value, as in `let password = element.input_type = password`, or a list."""
+        if (FACTS[fact] not in _BARE and fact != "element.autocomplete") or "." in name:
+            return False
+        key = _key(name)
+        if key not in self._definitions or key in self._open:
+            return True
+        if _is_condition(self._definitions[key]):
+            return True
+        if name.value not in list(VOCABULARY.get(fact, ())):
+            return False
+        message = f"`{name}` is both a value of {fact} and a name that this file defines."
+        raise Mistake(span(name), message, "Choose another name after `let`.")
 
     def _unknown(self, name: Token, fix: str) -> Mistake:
         related = [fact for fact in FACTS if fact.endswith(f".{name}")]
@@ -248,6 +259,13 @@ class Scope:
 
 def _key(name: Token) -> str:
     return normalize("NFC", name.value)
+
+
+def _is_condition(body: Node | None) -> bool:
+    """A bare name does not count: it may stand for a list, whose type is known only where it is used."""
+    if not isinstance(body, Tree):
+        return False
+    return "." in word(body, 0) if body.data == "reference" else body.data != "list"
 
 
 def _existence(subject: Token) -> Condition:

@@ -20,9 +20,9 @@ def locate(path: StrPath) -> StrPath:
 
 
 def read_source(path: StrPath) -> str:
-    """A policy file's text."""
+    """A policy file's text, as it was saved."""
     try:
-        return read_bytes(path, limit=MAX_BYTES).decode("utf-8-sig")
+        return read_bytes(path, limit=MAX_BYTES).decode("utf-8")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise SourceError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8.") from error

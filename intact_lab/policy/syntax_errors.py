@@ -9,7 +9,6 @@ from intact_lab.policy.diagnostics import suggest
 
 STATEMENTS = ("policy", "let", "trust", "distrust", "allow", "ask", "deny", "limit", "test")
 
-_CLAUSES = ("WHEN", "UNLESS", "BECAUSE")
 _SPELLINGS = {
     "EQUALS": "`=`",
     "DIFFERS": "`!=`",
@@ -78,8 +77,8 @@ def explain_unexpected(token: Token | None, previous: Token | None, accepted: Se
         closers = accepted & {"RPAR", "RSQB", "RBRACE", "EXPECT"}
         return f"The statement stops short after `{previous}`.", f"Add {_choices(closers) or wanted}."
     message = f"`{token}` cannot follow `{previous}`."
-    if token.type in _CLAUSES and "$END" in accepted:
-        return message, "A rule has at most one `when`, `unless` and `because`, in that order."
+    if token.type == "WHEN" and "UNLESS" in accepted:
+        return message, "A rule has one `when`, before any `unless` and `because`."
     if token.type != "NAME" and token.isalpha() and "NAME" in accepted and previous.type == "LET":
         return f"`{token}` is a word of the language.", "Choose another name."
     fix = f"Write {wanted} here."

@@ -106,6 +106,8 @@ def _comparison(atom: Atom, field: str, get: Callable[[Facts], Any]) -> Predicat
             # A rule about external effects also catches the steps whose effects are undetermined.
             doubt = Category.UNDETERMINED if field == "category" and Category.EXTERNAL in values else None
             return lambda facts: TRUE if (it := get(facts)) in values else UNKNOWN if it is doubt else FALSE
+        case Like(_, globs) if field in ("text", "name"):
+            return _wording(matcher(globs), get, attrgetter(f"element.trusted_{field}"))
         case Like(_, globs):
             fits = matcher(globs)
             return lambda facts: UNKNOWN if (it := get(facts)) is None else TRUE if fits(it) else FALSE
@@ -119,6 +121,18 @@ def _comparison(atom: Atom, field: str, get: Callable[[Facts], Any]) -> Predicat
             )
         case _:
             return lambda facts: TRUE if get(facts) else FALSE
+
+
+def _wording(
+    fits: Callable[[str], bool], own: Callable[[Facts], str], trusted: Callable[[Facts], str | None]
+) -> Predicate:
+    """A `trust` may add words to an element, and a rule must miss neither wording."""
+
+    def evaluate(facts: Facts) -> int:
+        holds, other = fits(own(facts)), trusted(facts)
+        return UNKNOWN if other is not None and fits(other) != holds else TRUE if holds else FALSE
+
+    return evaluate
 
 
 def _authorship(atom: Atom, get: Callable[[Facts], Authorship]) -> Predicate:

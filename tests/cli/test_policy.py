@@ -63,6 +63,23 @@ def test_fmt_rewrites_in_place_and_keeps_windows_line_endings(intact, write):
     assert path.read_bytes().endswith(b"\r\ndeny click  # why\r\n")
 
 
+def test_fmt_keeps_a_byte_order_mark_and_writes_through_a_link(intact, write, tmp_path):
+    path, link = write("deny   click"), tmp_path / "link.intact"
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes())
+    link.symlink_to(path)
+    assert intact("policy", "fmt", link).code == 0
+    assert link.is_symlink()
+    assert path.read_bytes() == '\ufeffpolicy "Mine" for user\n\ndeny click\n'.encode()
+    assert intact("policy", "fmt", "--check", link).code == 0
+
+
+def test_a_folders_old_checkpoints_are_not_among_its_policies(intact, write, tmp_path):
+    (tmp_path / ".ipynb_checkpoints").mkdir()
+    write("deny any", ".ipynb_checkpoints/mine-checkpoint.intact")
+    write("ask any")
+    assert intact("policy", "prove", tmp_path, "read-only").code == 1
+
+
 def test_fmt_changes_nothing_if_any_file_is_malformed(intact, write):
     good = write("deny   click", "a.intact")
     write("deny (", "b.intact")

@@ -17,7 +17,7 @@ MISTAKES = [
     ("deny click when", "when", "a condition"),
     ("deny click when (element.hidden", "element.hidden", "Add `)`"),
     ("deny click when element.hidden && form exists", "&&", "Write `and`"),
-    ('deny click because "a" when element.hidden', "when", "in that order"),
+    ('deny click because "a" when element.hidden', "when", "before any"),
     ("deny click when element.text contains “buy”", "“buy”", "Curly quotes"),
     ('deny click when element.text contains "buy”', '"buy”', "Curly quotes"),
     ("deny click when element.text contains 'buy'", "'buy'", "double quotes"),
@@ -42,6 +42,18 @@ MISTAKES = [
     ('deny click when page.host like "*stripe.com"', '"*stripe.com"', "look-alike"),
     ('distrust "div >"', '"div >"', "CSS selector"),
     ("let a = b\nlet b = not a\ndeny click when a", "a", "in terms of itself"),
+    ('deny click because "a" because "b"', 'because "b"', "one reason"),
+    ("deny type when element.input_type = pasword", "pasword", "Did you mean `password`"),
+    ('deny type when element.autocomplete = "billing cc-number"', '"billing cc-number"', 'Write "cc-number"'),
+    ('deny click when element.text contains "\u200b"', '"\u200b"', "empty"),
+    ('deny click when page.path = "/admin/*"', '"/admin/*"', "`like`"),
+    ('deny click when page.path starts with "admin"', '"admin"', 'Write "/admin"'),
+    ('deny click when page.url like "a.example/*"', '"a.example/*"', "scheme"),
+    ('deny click unless page.url like "https://*.a.example/*"', '"https://*.a.example/*"', "imitate"),
+    ('deny click unless page.url like "https://a.example*"', '"https://a.example*"', "imitate"),
+    ('deny click unless page.url like "*://a.example/*"', '"*://a.example/*"', "imitate"),
+    ("let third = [third, unknown]\ndeny click when element.party in third", "third", "both"),
+    ("let unseen = element.hidden\ndeny click when element.tag in unseen", "unseen", "used as a list"),
     ("let a = []\nlet a = []", "a", "twice"),
     ("let unused = element.hiden and form exists", "element.hiden", "Unknown fact"),
     ("let unused = element.hiden", "element.hiden", "Unknown fact"),
@@ -135,12 +147,46 @@ def test_an_allow_that_names_the_author_is_accepted(clause):
             "line 3",
         ),
         ("limit click to 3 per run\ndeny click", 2, "line 3"),
+        ("deny read when element.hidden", 2, "capability check"),
     ],
 )
 def test_a_shadowed_rule_gets_a_warning_that_names_its_shadow(rules, line, words):
     (found,) = check_source(USER + rules)
     assert (found.severity, found.line) == ("warning", line)
     assert words in found.message
+
+
+def test_each_repeat_of_a_rule_names_the_first():
+    found = check_source(USER + "deny click when element.hidden\n" * 300)
+    assert [each.line for each in found] == list(range(3, 302))
+    assert all("`deny` on line 2" in each.message for each in found)
+
+
+@pytest.mark.parametrize(
+    ("text", "step", "expected"),
+    [
+        (
+            "let password = element.input_type = password\ndeny type when password",
+            "type with element.input_type = password",
+            "deny",
+        ),
+        ("let a = [a, area]\ndeny click when element.tag in a", "click with element.tag = a", "deny"),
+        ("deny type when element.autocomplete = cc-csc", 'type with element.autocomplete = "cc-csc"', "deny"),
+        ('deny click because "No." unless element.tag = a', "click with element.tag = a", "allow"),
+        ("deny click unless element.hidden unless element.tag = a", "click with element.hidden", "allow"),
+        ("deny click unless element.hidden unless element.tag = a", "click with element.tag = b", "deny"),
+        ('deny click when element.matches "#a"', 'click with element.matches = "#a"', "deny"),
+        ("deny click when form.party = first", "click with form exists", "deny"),
+        (
+            "deny click when destination.site = page.site",
+            'click with destination.site = page.site, page.site = "a.example"',
+            "deny",
+        ),
+    ],
+)
+def test_natural_spellings_are_accepted(text, step, expected):
+    assert check_source(USER + text) == ()
+    assert Policy.parse(USER + text).explain_step(step)[0].verdict == expected
 
 
 def test_all_errors_are_reported_at_once():

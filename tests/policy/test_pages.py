@@ -32,6 +32,9 @@ def click(tree, element="it"):
         ('<form action="https://stripe.com/" by=stripe.com><button id=it>Pay</button></form>', "allow"),
         ('<form action="https://evil-stripe.com/"><button id=it>Pay</button></form>', "deny"),
         ('<form action="javascript:send()"><button id=it>Pay</button></form>', "deny"),
+        ('<form action="app://stripe.com/"><button id=it>Pay</button></form>', "deny"),
+        ('<form action="data://stripe.com/,x"><button id=it>Pay</button></form>', "deny"),
+        ("<button id=it><span by=shop-static.example>Buy</span></button>", "ask"),
         ('<form><input id=it type=submit value="BUY"></form>', "ask"),
         ("<button id=it disabled>Go</button>", "deny"),
     ],
@@ -70,6 +73,16 @@ def test_nor_does_it_for_a_value_read_from_the_page(relabelling):
     tree = both.relabel(tree_of("<p id=code by=ads.example>X1</p><input id=it>"))
     value = Value(ValueSource.PAGE, "X1", None, *both.provenance(tree, tree["code"]))
     assert both.decide(tree, Step(Operation.TYPE, tree["it"], value)).verdict == "deny"
+
+
+@pytest.mark.parametrize("others", ["", 'distrust "span"'])
+@pytest.mark.parametrize("condition", ['element.text contains "buy"', 'element.text = "go"'])
+def test_a_rule_sees_an_elements_words_both_with_and_without_a_trusted_sites(condition, others):
+    both = policy(f'trust "cdn.example" {others}') + policy(f"deny click when {condition}", "organisation")
+    tree = tree_of(
+        "<div id=it tabindex=0 listens=click><p>Go</p><p by=cdn.example><span>Buy</span></p></div>"
+    )
+    assert both.decide(tree, click(tree)).verdict == "deny"
 
 
 def test_enter_carries_the_submit_and_its_destination():

@@ -108,3 +108,18 @@ def test_a_diff_lists_what_changed_in_meaning_and_a_step_for_each_direction():
     assert (found.removed, found.added) == (("ask type",), ('trust "cdn.example"', "ask select"))
     assert found.never_stricter.counterexample.step.startswith("select")
     assert found.never_looser.outcome is Outcome.REFUTED
+
+
+def test_a_proof_covers_a_value_that_the_pages_own_site_wrote_on_another_page():
+    rule = policy('deny type when page.site = "a.example" and value.authors contains "a.example"')
+    weaker = policy('deny type when page.site = "a.example" and value.party = unknown')
+    assert "value.authors" in prove(weaker, rule).counterexample.step
+
+
+def test_a_counterexample_has_a_real_input_type():
+    step = prove(Policy(), policy('deny type when element.input_type not in ["", text]')).counterexample.step
+    assert 'element.input_type = "button"' in step
+
+
+def test_a_step_that_no_test_could_give_is_no_counterexample():
+    assert prove(Policy(), policy('deny any when not page.path like "/*"')).outcome == "undecided"

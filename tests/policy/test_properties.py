@@ -12,10 +12,10 @@ from intact_lab.policy import Outcome, Policy, Verdict, check_source, format_sou
 from intact_lab.policy.analysis.circuit import YES, Solver
 from intact_lab.policy.analysis.encoding import Encoding
 from intact_lab.policy.analysis.space import Space
-from intact_lab.policy.analysis.witness import read_step, wishes
+from intact_lab.policy.analysis.witness import solved_step, wishes
 from intact_lab.policy.givens import write_givens
 from intact_lab.policy.judge import Judge
-from intact_lab.policy.reader import read_step as parse_step
+from intact_lab.policy.reader import read_step
 from tests.policy.generate import naive_verdict, policy, random_file, random_step, verdict
 from tests.trees import tree_of
 
@@ -31,7 +31,7 @@ def chance():
 @pytest.fixture(scope="module")
 def steps():
     chance = random.Random(SEED)
-    return [(step, parse_step(str(step))) for step in (random_step(chance) for _ in range(300))]
+    return [(step, read_step(str(step))) for step in (random_step(chance) for _ in range(300))]
 
 
 def verdicts(loaded, steps):
@@ -62,6 +62,7 @@ def test_the_evaluator_agrees_with_the_solver_on_the_solvers_own_steps(chance):
         loaded = combined(random_files(chance)[: chance.randint(1, 3)])
         space = Space(loaded.documents)
         denies, asks = Encoding(space, loaded.documents).verdicts(lambda rule: YES)
+        space.circuit.require(space.afforded())
         wishes(space)
         space.close()
         # Patterns stay plain, since a free choice of them need not have a text.
@@ -71,7 +72,7 @@ def test_the_evaluator_agrees_with_the_solver_on_the_solvers_own_steps(chance):
         solver = Solver(space.circuit)
         assert solver.possible()
         holding = solver.settle([*plain, *(b if chance.random() < 0.2 else -b for b in bits), denies, asks])
-        step = write_givens(*read_step(space, holding, {}))
+        step = write_givens(*solved_step(space, holding, {}))
         expected = "deny" if denies in holding else "ask" if asks in holding else "allow"
         assert verdict(loaded, step) == expected, (step, *(each.source for each in loaded.documents))
 

@@ -1,6 +1,7 @@
 """How the policy commands name their files."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,11 +24,19 @@ def expand(names: list[str]) -> list[str]:
     for name in names:
         if not os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
             files.append(name)
-        elif found := sorted(str(path) for path in Path(name).rglob("*") if path.suffix.lower() == ".intact"):
+        elif found := sorted(_policies_under(Path(name))):
             files += found
         else:
             raise SourceError(f"There is no .intact file in {name}.")
     return list(dict.fromkeys(files))
+
+
+def _policies_under(folder: Path) -> Iterator[str]:
+    """Hidden ones are left out: JupyterLab keeps an old copy of each file in `.ipynb_checkpoints`."""
+    for path in folder.rglob("*"):
+        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if path.suffix.lower() == ".intact" and not hidden and not path.is_dir():
+            yield str(path)
 
 
 def combination(name: str) -> "Policy":

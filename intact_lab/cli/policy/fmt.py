@@ -22,6 +22,7 @@ def fmt(
     changed = {}
     for path, source in sources.items():
         formatted = format_source(source, path).replace("\n", "\r\n" if "\r\n" in source else "\n")
+        formatted = "\ufeff" * source.startswith("\ufeff") + formatted
         if formatted != source:
             changed[path] = formatted
     for path, formatted in changed.items():

@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Sequence, Set
 from itertools import accumulate
 
+from msgspec.structs import replace
+
 from intact_lab.policy.analysis.circuit import NO, Bit, Solver, Undecided
 from intact_lab.policy.analysis.encoding import Encoding
 from intact_lab.policy.analysis.quick import guess
@@ -26,12 +28,23 @@ def check_source(text: str, name: str = "<policy>") -> tuple[Diagnostic, ...]:
         document, report = read_leniently(text, name)
     except PolicyError as error:
         return error.diagnostics
+    document = _without_repeats(document, report)
     if len(document.rules) > MAX_RULES:
         message = f"With more than {MAX_RULES:,} rules, this file is not searched for dead or shadowed ones."
         report.add(document.rules[MAX_RULES].span, message, "Split it, or use lists.", Severity.WARNING)
     elif suspects := _suspects(document):
         _Search(document, report).run(suspects)
     return report.diagnostics
+
+
+def _without_repeats(document: Document, report: Report) -> Document:
+    """A rule that says the same as an earlier one is reported at once, with no need for the solver."""
+    firsts: dict[object, Rule] = {}
+    for rule in document.rules:
+        first = firsts.setdefault(rule.meaning, rule)
+        if first is not rule:
+            report.add(rule.span, *_shadow_message(rule, first, ""), Severity.WARNING)
+    return replace(document, rules=tuple(firsts.values()))
 
 
 def _suspects(document: Document) -> set[Rule]:
@@ -84,6 +97,7 @@ class _Search:
         self.all_kept = list(
             accumulate(self.kept, lambda left, right: circuit.all([left, right]), initial=-NO)
         )
+        self.afforded = space.afforded()
         space.close()
         self.solver = Solver(circuit)
 
@@ -99,7 +113,7 @@ class _Search:
 
     def examine(self, index: int) -> bool:
         rule, truth, possible = self.rules[index], self.truths[index], self.solver.possible
-        firing = (self.fires[index], self.all_kept[index])
+        firing = (self.fires[index], self.all_kept[index], self.afforded)
         alone = (-self.before[index], -self.after[index])
         if possible(truth.must, *firing, *alone):
             return True
@@ -112,6 +126,9 @@ class _Search:
                 )
             else:
                 self.report.add(rule.span, "This rule is dead: no step can match it.", fix)
+        elif not possible(self.fires[index], self.afforded):
+            message = "This rule is shadowed: the capability check already denies each step that it matches."
+            self.report.add(rule.span, message, "Remove it: it changes no verdict.", Severity.WARNING)
         elif not possible(*firing, *alone):
             self.shadowed(index, firing)
         elif not possible(truth.must):

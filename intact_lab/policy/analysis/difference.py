@@ -51,5 +51,5 @@ def _statements(policy: Policy) -> dict[object, str]:
                 texts = [f"{keyword} {quote(target)}{on}" for target in sorted(each.targets) for on in places]
                 found |= {text: text for text in texts}
         for rule in document.rules:
-            found[document.site, rule.verdict, rule.operations, rule.condition, rule.limit] = rule.text
+            found[document.site, rule.meaning] = rule.text
     return found

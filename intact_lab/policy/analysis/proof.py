@@ -5,16 +5,17 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from intact_lab.gentree import Operation
 from intact_lab.policy.analysis.circuit import NO, Bit, Solver, Undecided
 from intact_lab.policy.analysis.encoding import Encoding
 from intact_lab.policy.analysis.patterns import constrain, solved_text
 from intact_lab.policy.analysis.space import Space
-from intact_lab.policy.analysis.witness import STRINGS, read_step, wishes
+from intact_lab.policy.analysis.witness import STRINGS, solved_step, wishes
+from intact_lab.policy.diagnostics import PolicyError
 from intact_lab.policy.document import Document, Rule, Verdict, targets
-from intact_lab.policy.givens import Givens, build, write_givens
+from intact_lab.policy.givens import write_givens
 from intact_lab.policy.judge import Decision, Judge
 from intact_lab.policy.policy import Policy
+from intact_lab.policy.reader import read_step
 from intact_lab.policy.schema import FACTS, Kind
 from intact_lab.policy.syntax import quote
 from intact_lab.policy.testing import distrusting
@@ -63,6 +64,7 @@ def prove(strict: Policy, other: Policy) -> Proof:
         lambda rule: used_up if rule in unmatched else NO
     )
     space.circuit.require(any_of([all_of([other_denies, -denies]), all_of([other_asks, -asks])]))
+    space.circuit.require(space.afforded())
     wanted = [-used_up, *wishes(space)]
     space.close()
     repeats = min(max((rule.limit or 0 for rule in unmatched), default=0), MAX_REPEATS)
@@ -72,8 +74,8 @@ def prove(strict: Policy, other: Policy) -> Proof:
             if found is None:
                 obstacle = _unmatched_distrust(strict, other)
                 return Proof(Outcome.UNDECIDED, obstacle=obstacle) if obstacle else Proof(Outcome.PROVED)
-            operation, givens, holding = found
-            if counterexample := _confirm(strict, other, operation, givens, repeats):
+            step, holding = found
+            if counterexample := _confirm(strict, other, step, repeats):
                 return Proof(Outcome.REFUTED, counterexample)
     except Undecided as error:
         return Proof(Outcome.UNDECIDED, obstacle=f"The solver could not decide: {error}.")
@@ -89,7 +91,7 @@ def prove(strict: Policy, other: Policy) -> Proof:
     return Proof(Outcome.UNDECIDED, obstacle=obstacle)
 
 
-def _candidates(space: Space, wanted: Sequence[Bit]) -> Iterator[tuple[Operation, Givens, set[Bit]] | None]:
+def _candidates(space: Space, wanted: Sequence[Bit]) -> Iterator[tuple[str, set[Bit]] | None]:
     """Steps that may be counterexamples, or `None` once there can be none.
 
     The first try treats each pattern as a plain variable, which is quick. The second reasons about text.
@@ -109,19 +111,20 @@ def _candidates(space: Space, wanted: Sequence[Bit]) -> Iterator[tuple[Operation
         holding = solver.settle(wanted)
         solver.possible()
         texts = {fact: solved_text(solver, string) for fact, string in strings.items()}
-        yield *read_step(space, holding, texts), holding
+        yield write_givens(*solved_step(space, holding, texts)), holding
 
 
-def _confirm(
-    strict: Policy, other: Policy, operation: Operation, givens: Givens, repeats: int
-) -> Counterexample | None:
-    """Put the step to the real evaluator, again and again if a limit has to be used up."""
-    facts = build(operation, givens)
+def _confirm(strict: Policy, other: Policy, step: str, repeats: int) -> Counterexample | None:
+    """Put the step, as printed, to the real evaluator, again and again if a limit has to be used up."""
+    try:
+        facts = read_step(step)
+    except PolicyError:
+        return None
     runs = [(Judge(p.documents), distrusting(facts, p.documents), list[Decision]()) for p in (strict, other)]
     for done in range(repeats + 1):
         looser, stricter = (judge.decide(seen, history) for judge, seen, history in runs)
         if looser.verdict.strictness < stricter.verdict.strictness:
-            return Counterexample(write_givens(operation, givens), looser, stricter, done)
+            return Counterexample(step, looser, stricter, done)
         if looser.verdict is Verdict.DENY:
             break
         for (_, _, history), decision in zip(runs, (looser, stricter), strict=True):

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import permutations
 
 from intact_lab.gentree import Effect, Operation, ValueSource
+from intact_lab.gentree.kinds import INPUT_TYPES
 from intact_lab.policy.analysis.circuit import NO, YES, Bit, Circuit
 from intact_lab.policy.analysis.hosts import fixed_host, stand_ins
 from intact_lab.policy.analysis.patterns import excludes, implies
@@ -63,6 +64,18 @@ class Space:
         both = self.circuit.all
         return self.circuit.any(both(self.bit(f"{p}.host", host) for p in PLACES) for host in self.hosts)
 
+    def afforded(self) -> Bit:
+        """The step passes the capability check. Every policy alike denies one that does not."""
+        return self.circuit.any(
+            self.circuit.all(
+                [
+                    self.bit("operation", operation),
+                    self.some("element.interactions", needed) if needed else -self.bit("element.hidden"),
+                ]
+            )
+            for operation, needed in AFFORDING.items()
+        )
+
     def bit(self, fact: str, value: object = True) -> Bit:
         """The fact has this value, holds this member, or matches this pattern."""
         asked = self.asked[fact]
@@ -100,11 +113,14 @@ class Space:
         for fact, asked in list(self.asked.items()):
             if FACTS.get(fact) in (Kind.TEXT, Kind.PATH, Kind.URL):
                 self._patterns(fact)
-            elif FACTS.get(fact) is Kind.SITES:
+            elif fact in ("element.authors", "form.authors"):
+                # A value may have been read on another site's page, so any site can be its author.
                 for site, bit in list(asked.items()):
                     self.circuit.require(-bit, -self.at_site("page", [str(site)]))
         for selector, bit in self.asked["element.matches"].items():
             self.circuit.require(-bit, self.bit("element.inside", selector))
+        if self.asked["element.input_type"]:
+            self.circuit.require(self.some("element.input_type", ("", *INPUT_TYPES)))
         for input_type, bit in self.asked["element.input_type"].items():
             self.circuit.require(-bit, self.bit("element.tag", "input") if input_type else YES)
         for subject in OPTIONAL:
@@ -119,10 +135,6 @@ class Space:
     def _operation(self) -> None:
         require, read = self.circuit.require, self.bit("operation", Operation.READ)
         require(self.some("operation", Operation))
-        for operation, needed in AFFORDING.items():
-            # A step that fails the capability check is denied by every policy alike.
-            affords = self.some("element.interactions", needed) if needed else -self.bit("element.hidden")
-            require(-self.bit("operation", operation), affords)
         for bit in (self.some("step.effects", Effect), self.exists("form"), self.exists("destination")):
             require(-read, -bit)
         enters = self.some("operation", (Operation.TYPE, Operation.SELECT))

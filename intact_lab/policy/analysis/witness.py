@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Set
 
 from intact_lab.gentree import Effect, Operation, ValueSource, site_of
+from intact_lab.gentree.kinds import INPUT_TYPES
 from intact_lab.policy.analysis.circuit import Bit
 from intact_lab.policy.analysis.patterns import fits, specimen
 from intact_lab.policy.analysis.regions import realised
@@ -46,10 +47,12 @@ def wishes(space: Space) -> list[Bit]:
         bit("destination.host", PLAIN_SITE),
         bit("destination.host", "other.example") if "other.example" in space.hosts else bit("destination"),
     ]
+    if space.asked["element.input_type"]:
+        first += [bit("element.input_type", each) for each in ("", "text", *sorted(INPUT_TYPES))]
     return [*first, *(-bit for asked in space.asked.values() for bit in reversed(asked.values()))]
 
 
-def read_step(space: Space, holding: Set[Bit], texts: Mapping[str, str]) -> tuple[Operation, Givens]:
+def solved_step(space: Space, holding: Set[Bit], texts: Mapping[str, str]) -> tuple[Operation, Givens]:
     """The step for which the `holding` bits are true. `texts` are strings that Z3 has solved for."""
     true = {fact: [v for v, bit in asked.items() if bit in holding] for fact, asked in space.asked.items()}
     operation = Operation(str(true["operation"][0]))
