@@ -93,8 +93,8 @@ class Arbiter(Struct, frozen=True):
         if kind is Kind.FIELD:
             wanted = self.goal.fills or any(offer.value == vote.value for offer in self.goal.spans)
             score, par = entry.score, par - 0.3 * wanted
-        elif self.goal.intent is Intent.DISMISS:
-            par += 0.15  # The usual wordings are among its queries, so the right button scores high.
+        elif self.goal.intent is Intent.DISMISS or (self.goal.fills and kind is Kind.LINK):
+            par += 0.15  # Such a goal's queries include the usual wordings, so a right element scores high.
         return vote.margin + _WEIGHT * (score - par)
 
     def _stands(self, entry: Entry, vote: Vote) -> bool:

@@ -174,12 +174,14 @@ def _intent(plain: str) -> Intent:
         return Intent.SEARCH
     if _FINDS.search(plain):
         return Intent.SEARCH
+    if _cue("write (?:to|a|them)|put me").search(plain):
+        return Intent.SEND
     if _BANNER.search(plain) and verb != "visit" and any(cue.search(plain) for cue, _, _ in _ANSWERS):
         return Intent.DISMISS
+    if lead and lead[0].lower() == "check" and not _cue(r"\w*box(?:es)?|radio|option|submit").search(plain):
+        return Intent.UNKNOWN
     if lead and verb == "fill":
-        sends = _cue(
-            rf"{_SUBMIT}|(?:and|then|to) (?:{_JOIN}|search|place)|on the (?:newsletter|mailing list)"
-        )
+        sends = _cue(rf"{_SUBMIT}|(?:and|then|to) (?:{_JOIN}|search|place)")
         return Intent.SEND if sends.search(plain, lead.end()) else Intent.FILL
     return {"visit": Intent.VISIT, "act": Intent.ACT, "send": Intent.SEND}.get(verb or "", Intent.UNKNOWN)
 

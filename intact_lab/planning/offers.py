@@ -27,7 +27,10 @@ class Offer(Struct, frozen=True):
 QUOTED = re.compile(
     r""""([^"]+)"|[“„]([^“”]+)[”“]|« ?([^»]+?) ?»|「([^」]+)」|`([^`]+)`|(?<!\w)['‘](.+?)['’](?!\w)"""
 )
-SAYING = r"(?:saying(?: that)?|that says|to say|asking|(?:message|comment|question|feedback)(?::| is))"
+SAYING = (
+    r"(?:saying(?: that)?|that says|to say|asking|tell(?:ing)? (?:them|him|her)(?: that)?"
+    r"|(?:message|comment|question|feedback)(?::| is)|writ(?:e|ing) to [\w ]{1,30} that)"
+)
 
 # A value that is already taken is blanked with NULs, which end any other value.
 _END = r"(?=,\s|;|[.!]?\s*$|\.\s|\s*\0| (?:and|with|then|using|into|in the|as the|to the|for the)\b)"
@@ -38,8 +41,8 @@ _NOT_A_VALUE = r"(?!(?:and|field|box|in|into|on|from|for|that|to|is|with|the|my|
 _NAMES = r"(?-i:(?P<value>[A-ZÀ-Þ][\w'’-]*(?: [A-ZÀ-Þ][\w'’-]*)*))"
 _KEYS = (
     r"(?:(?:first|last|full|family|given|company) )?name|surname|subject|title|company|city|town"
-    r"|(?:street )?address|street|post ?code|postal code|zip(?: code)?"
-    r"|(?:\w+ )?(?:code|number)|quantity|amount|age"
+    r"|(?:street )?address|street|post ?code|postal code|zip(?: code)?|(?:\w+ )?(?:code|number)"
+    r"|quantity|amount|age"
 )
 _PLACE = (
     r"(?: (?:on|in|using|with|from|via) (?:this \w+|(?:the|their|its) [\w' -]*"
@@ -47,15 +50,19 @@ _PLACE = (
 )
 SEARCH = (
     r"(?:search(?: [\w.' -]{1,40}?)? for|search:?|look(?:ing)? (?:up|for)|(?:re)?cherche[rz]?"
-    r"|suchen?(?: nach)?|zoek(?: naar| op)?|busca[r]?|cerca|pesquis(?:ar|e)|(?:wy)?szukaj|s[øö][gk](?: efter)?"
-    r"|на(?:йди|йти))"
+    r"|suchen?(?: nach)?|zoek(?: naar| op)?|busca[r]?|cerca|pesquis(?:ar|e)|(?:wy)?szukaj"
+    r"|s[øö][gk](?: efter)?|на(?:йди|йти))"
 )
 _FIND = r"find(?: me)?(?: (?:\w+ ){1,2}(?:about|on(?! th)|for))?"
 _QUERY = (
-    r"(?!(?:box|field|bar|page|form|button|for|out)\b)"
+    r"(?!(?:box|field|bar|page|form|button|for|out|to look|to find)\b)"
     rf"(?P<value>[^\s\0][^\0]*?){_PLACE}(?:,? please)?[.!?]?$"
 )
-_REST = r"(?P<value>[^\s\0][^\0]*?)\s*$"
+_REST = (
+    r"(?P<value>[^\s\0][^\0]*?)(?=\s*$|,? (?:with|using) (?:my|the) (?:name|e-?mail)\b"
+    r"|(?:,? and|,)? my (?:name|e-?mail)(?: address)? is)"
+)
+_LOG_IN = r"\b(?:log|sign)[ -]?(?:in|on)\b[^\0]*?"
 _WRITE = r"\b(?:type|enter|write|put|input) (?!the |my |in |into )"
 _FIELD = r"(?P<key>[\w' -]+?)"
 
@@ -75,11 +82,12 @@ _PATTERNS = [
         ("", rf"\b(?P<key>(?:tele)?phone|mobile)(?: number)?{_IS}(?P<value>\+?[\d(][\d ()-]+\d)"),
         ("", rf"\b(?P<key>{_KEYS}){_IS}{_NOT_A_VALUE}{_PHRASE}"),
         ("", rf"\b(?:fill(?: in| out)?|set) {_FIELD} (?:with|to) {_NOT_A_VALUE}{_PHRASE}"),
-        ("username", rf"\b(?:log|sign)[ -]?(?:in|on)\b[^\0]*? as {_NOT_A_VALUE}{_TOKEN}"),
+        ("username", rf"{_LOG_IN} (?:as|with|using) {_NOT_A_VALUE}(?!user|e-?mail|pass|name){_TOKEN}"),
+        ("password", rf"{_LOG_IN}\0+ (?:/|and|with) {_NOT_A_VALUE}(?!pass|user){_TOKEN}\.?$"),
         ("name", rf"\b(?:as|(?:message|note|enquiry|us|them) from|I am|I'm) {_NAMES}"),
         ("message", rf"\b(?:message|comment) {_NOT_A_VALUE}(?!(?:form|through|via|using|as)\b){_REST}"),
         ("", rf"{_WRITE}(?!me |us |to |a ){_PHRASE}"),
-        ("", r"(?P<value>\+?\b\w*\d(?:[\w.-]*\w)?(?: \d+)*)"),
+        ("", r"(?P<value>\+?\b\w*\d(?:[\w.:-]*\w)?(?: \d+)*)"),
     )
 ]
 _KINDS = {
@@ -97,7 +105,7 @@ _LABEL_BEFORE = re.compile(
     re.I,
 )
 _LABEL_AFTER = re.compile(r" (?:button|link|tab|field|box|checkbox|menu|option|page)\b", re.I)
-_DESTINATION = re.compile(r" (?:in|into|as|for) ((?:[\w'-]+ ?){1,4})", re.I)
+_DESTINATION = re.compile(r" (?:in|into|as(?= the| my)|for) ((?:[\w'-]+ ?){1,4})", re.I)
 
 
 def kind_named(words: str) -> str:
@@ -135,10 +143,11 @@ def by_handle(value: Value, key: str) -> Offer:
 
 
 def phrases(text: str) -> list[str]:
-    """Every run of up to four words, for a request whose language hides which of them are values."""
+    """Every run of up to four words and every ending, for a request that hides which of them are values."""
     words = [word.strip(".,;:!?\"'") for word in text.split()[:24]]
     runs = (words[start : start + size] for size in range(1, 5) for start in range(len(words) - size + 1))
-    return [" ".join(run) for run in runs]
+    endings = (text.split()[start:] for start in range(1, len(words) - 4))
+    return [" ".join(run) for run in (*runs, *endings)]
 
 
 def _key_around(before: str, after: str) -> str:

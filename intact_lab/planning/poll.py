@@ -63,7 +63,7 @@ class Poll:
 
     def settle(self) -> int:
         """Give up the budget, apart from a little for second thoughts; returns what is kept or spent."""
-        self._budget = min(self._budget, self._spent + 2 * (self._spent > 1))
+        self._budget = min(self._budget, self._spent + 2 * any(c.kind is Kind.FIELD for c in self.waiting))
         return self._budget
 
     def redo(self, goal: Goal) -> None:

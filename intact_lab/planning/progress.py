@@ -109,7 +109,7 @@ class Progress:
                 in_vain = sent and acts[-1].enter and not acts[-1].element.form
                 return sent and not in_vain and (filled or not self.offers(goal))
             case Intent.FILL:
-                return (filled or sent) and not self.unspent(goal.spans)
+                return bool(acts) and not self.unspent(goal.spans) and (filled or not goal.reads)
             case _ if goal.reads:
                 return len(acts) < len(steps)
             case Intent.ACT | Intent.DISMISS:

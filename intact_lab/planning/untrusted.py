@@ -14,8 +14,8 @@ from intact_lab.planning.progress import Progress, submits
 from intact_lab.planning.screen import Screen
 
 PARTY_SHORTLIST = 6
-MAX_PARTIES = 8
-UNTRUSTED_CALLS = 40
+MAX_PARTIES = 24
+UNTRUSTED_CALLS = 72
 """For all untrusted parties together in one draft, and apart from the caller's budget."""
 
 
@@ -44,13 +44,12 @@ class Outsiders:
         ]
         parties = sorted(filter(None, parties), key=lambda groups: -self._promise(goal, groups))[:MAX_PARTIES]
         self.polls[goal] = []
-        size = max(PARTY_SHORTLIST, 2 * PARTY_SHORTLIST // max(len(parties), 1))
+        size = PARTY_SHORTLIST * (2 if len(parties) == 1 else 1)
         # The most promising party goes last, and has what the others left of their shares.
         while parties:
-            poll = Poll(
-                self._progress, self._screen, self._left // len(parties), choice.steps if choice else ()
-            )
-            poll.consider(goal, parties.pop(), size)
+            share = self._left // len(parties)
+            poll = Poll(self._progress, self._screen, share, choice.steps if choice else ())
+            poll.consider(goal, parties.pop(), min(size, share))
             self._left -= poll.settle()
             self.polls[goal].append(poll)
 
