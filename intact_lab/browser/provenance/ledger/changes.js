@@ -41,9 +41,11 @@ function account(change, running) {
   const { type, target } = change;
   if (running === PERSON) return;
   const call = running && explains(running, change) ? running : (parsingBatch(target) ?? NOBODY);
-  if (type === "attributes") changedAttribute(target, change, call);
+  if (type === "childList") changedChildren(target, change, call);
   else if (type === "characterData") changedText(target, call);
-  else changedChildren(target, change, call);
+  else
+    for (const each of [call, ...(call.isBatch ? mergersInto(target) : [])])
+      changedAttribute(target, change, each);
 }
 
 const BY_THE_BROWSER = ["open", "nonce"];
@@ -89,7 +91,7 @@ function compareDrawing(call) {
 
 function changedText(text, call) {
   if (!isText(text)) return;
-  for (const each of call.isBatch ? [call, ...creditors(text)] : [call]) {
+  for (const each of call.isBatch ? [call, ...creditors(text, call)] : [call]) {
     record(text, newWrite("text", each));
     spoke(parentOf(text), each);
   }
@@ -176,7 +178,8 @@ function parsed(top, call) {
       if (!(call.isBatch && isSkeleton(node))) mark(node, write);
     });
   }
-  for (const creditor of creditors(top)) if (creditor !== call) mark(top, newWrite("created", creditor));
+  for (const creditor of creditors(top, call))
+    if (creditor !== call) mark(top, newWrite("created", creditor));
 }
 
 function copyHistories(source, copy) {
