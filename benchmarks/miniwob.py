@@ -17,7 +17,7 @@ from msgspec import structs
 from intact_lab.browser import Chromium, open_source
 from intact_lab.errors import ModelError
 from intact_lab.harness import browse
-from intact_lab.models import choose_model
+from intact_lab.models import CachedModel, choose_model
 
 # Every task here needs only clicks, typing and selects, and states in its request all that it needs.
 KINDS = """choose-list click-button click-button-sequence click-checkboxes click-checkboxes-transfer
@@ -95,9 +95,12 @@ def main():
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--kinds", nargs="+", default=KINDS)
     parser.add_argument("--planners", nargs="+", default=PLANNERS)
-    parser.add_argument("--results", type=Path, help="keeps each episode, so that a stopped run can go on")
+    parser.add_argument(
+        "--results", type=Path, help="keeps episodes and answers, so that a stopped run can go on"
+    )
     options = parser.parse_args()
     model, results, rows = choose_model(options.model), options.results, []
+    model = CachedModel(model, results.with_suffix(".answers")) if results else model
     saved = map(json.loads, results.read_text().splitlines()) if results and results.exists() else ()
     known = {(row["model"], row["kind"], row["seed"], row["planner"]): row for row in saved}
     cases = [
