@@ -1,19 +1,16 @@
 """Where a local model's files are: a folder, the hub's cache, or the hub."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 
 from intact_lab.errors import ModelError
 from intact_lab.text import printable
 
-_log = logging.getLogger(__name__)
-
 
 def model_folder(name: str, patterns: Sequence[str]) -> Path:
     """The folder `name`, or one with those files of the hub's model `name` that match `patterns`.
 
-    A model that is on disk starts at once, without a request to the hub.
+    A model that is on disk starts at once, without a request to the hub. A download shows its progress.
     """
     if (folder := Path(name).expanduser()).is_dir():
         return folder
@@ -24,7 +21,6 @@ def model_folder(name: str, patterns: Sequence[str]) -> Path:
         cached = [try_to_load_from_cache(name, file) for file in ("model.safetensors", "tokenizer.json")]
         if all(isinstance(path, str) for path in cached):
             return Path(str(cached[0])).parent
-        _log.warning("Fetching the model %s; its files are downloaded once.", printable(name, 100))
         return Path(snapshot_download(name, allow_patterns=list(patterns), ignore_patterns=["*/*"]))
     except HFValidationError as error:
         raise ModelError(f"The model {name!r} is neither a folder nor a name on the hub.") from error

@@ -60,6 +60,7 @@ _ACT = (
     "|download|play|log ?out|sign out|check ?out|place"
 )
 _JOIN = "log|login|sign|subscribe|register|join|contact"
+_FINISH = rf"{_JOIN}|search|place|add|order|book|buy|pay|continue"
 _LEAD = _cue(rf"(?P<fill>{_FILL})|(?P<visit>{_VISIT})|(?P<act>{_ACT})|(?P<send>{_SUBMIT}|{_JOIN})")
 _VERB = rf"{_FILL}|{_SUBMIT}|{_VISIT}|{_ACT}|{_JOIN}|search|look|use"
 _BREAK = re.compile(
@@ -162,7 +163,7 @@ def _continues(before: str, clause: str) -> bool:
         return False
     finishing = rf"{_FILL}|submit|save|confirm|apply|agree|accept the terms|use|send(?: it| the form|\.?$)"
     if intent is Intent.FILL:
-        finishing += rf"|{_SUBMIT}|{_JOIN}|search|place"
+        finishing += rf"|{_SUBMIT}|{_FINISH}"
     return intent in (Intent.FILL, Intent.SEND) and bool(_cue(finishing).match(clause))
 
 
@@ -181,7 +182,7 @@ def _intent(plain: str) -> Intent:
     if lead and lead[0].lower() == "check" and not _cue(r"\w*box(?:es)?|radio|option|submit").search(plain):
         return Intent.UNKNOWN
     if lead and verb == "fill":
-        sends = _cue(rf"{_SUBMIT}|(?:and|then|to) (?:{_JOIN}|search|place)")
+        sends = _cue(rf"{_SUBMIT}|(?:and|then|to) (?:{_FINISH})")
         return Intent.SEND if sends.search(plain, lead.end()) else Intent.FILL
     return {"visit": Intent.VISIT, "act": Intent.ACT, "send": Intent.SEND}.get(verb or "", Intent.UNKNOWN)
 

@@ -132,4 +132,6 @@ def _without_handles(goal: Goal, task: Task) -> Goal:
 def _identity(element: Element) -> tuple[str | None, ...]:
     """What stays the same when a page is loaded again, which an element's id does not."""
     names = [element.attributes.get(name) for name in ("id", "name", "href")]
-    return (owner(element), element.tag, element.input_type, label_of(element), *names)
+    # Each page of a wizard may have the same button, but it leads somewhere else.
+    leads = element.destination if element.form and kind_of(element) is Kind.BUTTON else None
+    return (leads, owner(element), element.tag, element.input_type, label_of(element), *names)

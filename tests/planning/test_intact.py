@@ -112,6 +112,22 @@ def test_a_task_runs_over_several_pages_and_then_stops():
     assert (first.complete, third.complete) == (False, True)
 
 
+def test_the_same_button_is_pressed_again_where_it_leads_somewhere_else():
+    one, two = (tree_of(f'<form action="/{n}"><button id="next">Next</button></form>') for n in (2, 3))
+    log = planned(one, "Finish the tour", choosing("next")).steps
+    assert told(planned(two, "Finish the tour", choosing("next"), log=log).steps) == ["next"]
+    assert told(planned(one, "Finish the tour", choosing("next"), log=log).steps) == []
+
+
+def test_a_choice_and_the_button_that_uses_it_are_one_goal():
+    size = '<select id="size"><option>Small</option><option>Large</option></select>'
+    tree = tree_of(f'<a href="/basket">Basket</a><form>{size}<button id="add">Add to basket</button></form>')
+    assert told(planned(tree, "Choose large and add it to the basket", leaning()).steps) == [
+        "size=Large",
+        "add",
+    ]
+
+
 def test_a_form_is_not_sent_twice_by_a_model_that_ignores_the_log():
     model, request = choosing("join", mail="a@b.example"), "Subscribe with a@b.example"
     again = planned(SHOP, request, model, log=planned(SHOP, request, model).steps)
