@@ -3,6 +3,7 @@
 import gzip
 import io
 import zlib
+from collections.abc import Mapping
 from typing import TypeVar
 
 import msgspec
@@ -42,12 +43,16 @@ def holds(path: StrPath, *, kind: str) -> bool:
         return False
 
 
-def load(path: StrPath, content_type: type[T], *, kind: str, version: int) -> T:
-    """Read a saved `kind` of at most this `version`."""
+def load(path: StrPath, content_type: type[T], *, kind: str, version: int, most: Mapping[str, int] = {}) -> T:
+    """Read a saved `kind` of at most this `version`, in which each key of `most` comes at most so often."""
     try:
         text = read_within(gzip.GzipFile(fileobj=io.BytesIO(read_bytes(path, limit=MAX_BYTES))), MAX_BYTES)
         if text is None:
             raise LimitError(f"{path} unpacks to more than the limit of {MAX_BYTES >> 20} MiB.")
+        # Counted before decoding, which is what costs memory.
+        for key, limit in most.items():
+            if text.count(f'"{key}":'.encode()) > limit:
+                raise LimitError(f"{path} has more than the limit of {limit:,} {key}s.")
         envelope = msgspec.json.decode(text, type=_Envelope)
         if envelope.format != kind:
             raise SourceError(f"{path} holds a {envelope.format[:40]!r}, not a {kind}.")

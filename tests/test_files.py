@@ -7,6 +7,7 @@ import pytest
 from intact_lab import stored
 from intact_lab.errors import LimitError
 from intact_lab.files import write_atomically
+from intact_lab.gentree import GenTree
 
 
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
@@ -33,3 +34,9 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
     (tmp_path / "a").write_bytes(gzip.compress(bytes(2**20)) * 1000)
     with pytest.raises(LimitError, match="unpacks to more than"):
         stored.load(tmp_path / "a", list, kind="list", version=1)
+
+
+def test_a_tree_with_too_many_elements_is_refused_before_it_is_decoded(tmp_path):
+    stored.save(tmp_path / "a", [{"tag": "p"}] * 500_001, kind="gentree", version=1)
+    with pytest.raises(LimitError, match="limit of 500,000"):
+        GenTree.load(tmp_path / "a")

@@ -130,7 +130,9 @@ class Tab:
         if self._documents > MAX_DOCUMENTS:
             return "keeps reloading or moving on"
         if self._parsing:
-            return f"did not arrive whole in {UNANSWERED:g} s: it, or a script that it waits for, never ends"
+            return (
+                f"did not arrive whole in {UNANSWERED:g} s: it is too large, never ends or waits for a script"
+            )
         if self._unreachable or (self.network.unrecorded and self.url != url):
             why = "is not in the offline source" if self.source.offline else "cannot be reached"
             return f"went on to {printable(self.url, 200)}, which {why}"

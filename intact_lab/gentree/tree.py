@@ -16,7 +16,7 @@ from intact_lab.gentree.derivation import Derivation
 from intact_lab.gentree.element import Element
 from intact_lab.gentree.graph import Explanation, edges, vertices, why
 from intact_lab.gentree.markup import markup
-from intact_lab.gentree.outline import Outline
+from intact_lab.gentree.outline import MAX_ELEMENTS, Outline
 from intact_lab.gentree.sites import site_of
 from intact_lab.gentree.snapshot import Snapshot
 from intact_lab.gentree.step import Step
@@ -254,7 +254,9 @@ class GenTree:
     @classmethod
     def load(cls, path: StrPath) -> "GenTree":
         """Read a `.gentree` file. It needs no browser."""
-        saved = stored.load(path, SavedTree, kind="gentree", version=FORMAT_VERSION)
+        saved = stored.load(
+            path, SavedTree, kind="gentree", version=FORMAT_VERSION, most={"tag": MAX_ELEMENTS}
+        )
         try:
             return cls.restore(saved)
         except IntactError as error:

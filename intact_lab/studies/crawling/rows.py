@@ -19,8 +19,8 @@ _DOMAIN = re.compile(
     rf"(?:(?P<local>{_LOOPBACK})|(?:[\w-]+\.)+[^\W\d_][\w-]+\.?)(?::\d+)?(?:[/?#]\S*)?", re.I
 )
 _FILE = re.compile(r"[^/]*\.(har|x?html?|gentree)", re.I)
-# In a header, "#" alone titles the column of ranks.
-_COMMENT = re.compile(rf"\s*#(?![{_SEPARATORS}])")
+# "#" alone titles the column of ranks, and "#N/A" or "#REF!" is a spreadsheet's cell.
+_COMMENT = re.compile(rf"\s*#(?!(?:N/A|[A-Z/0]+[!?])?[{_SEPARATORS}])")
 
 
 class Row(NamedTuple):

@@ -1,9 +1,10 @@
 """Where jobs run: threads that each drive a Chromium, or the workers of a Dask scheduler."""
 
+import logging
 import os
 import threading
 from collections.abc import Collection, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Protocol
 
@@ -63,7 +64,7 @@ class _Cluster:
     def __init__(self, client: "Client", address: str, width: int | None) -> None:
         self._client = client
         self._address = printable(address)
-        self._executor = client.get_executor(pure=False)
+        self._executor: Executor = client.get_executor(pure=False)
         self._await_workers()
         self.width = width or 2 * sum(client.nthreads().values())
 
@@ -98,11 +99,13 @@ def open_workers(scheduler: str | None, width: int | None) -> Iterator[Workers]:
         return
     try:
         from distributed import Client
+        from distributed.utils import silence_logging_cmgr
     except ImportError as error:
         raise IntactError("A scheduler needs Dask: run `pip install distributed`.") from error
     try:
         client = Client(scheduler, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise IntactError(f"Cannot reach the Dask scheduler at {printable(scheduler)}.") from error
-    with client:
+    # Dask logs a traceback for each try at a lost scheduler, which the crawl reports in one line.
+    with silence_logging_cmgr(logging.CRITICAL), client:
         yield _Cluster(client, scheduler, width)

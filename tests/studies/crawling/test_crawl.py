@@ -1,5 +1,6 @@
 import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -137,14 +138,22 @@ def test_a_crawl_does_not_take_its_own_output_for_more_pages(tmp_path, outputs):
 def test_a_cluster_that_is_lost_ends_the_crawl(server, tmp_path, monkeypatch, lost, cause):
     asked, released = held(server, "/")
     monkeypatch.setattr(workers, "PATIENCE", 1)
-    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(**options) as cluster:
-
-        def lose():
-            asked.wait(60)
-            cluster.sync(cluster.scheduler.close) if lost == "scheduler" else cluster.scale(0)
-
-        threading.Thread(target=lose).start()
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    dask, address = Path(sys.executable).with_name("dask"), f"tcp://127.0.0.1:{port}"
+    private = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    cluster = {
+        "scheduler": subprocess.Popen([dask, "scheduler", "--port", str(port), *private]),
+        "workers": subprocess.Popen([dask, "worker", address, "--no-nanny", *private]),
+    }
+    try:
+        with Client(address, timeout=60, set_as_default=False) as client:
+            client.wait_for_workers(1, timeout=60)
+        threading.Thread(target=lambda: asked.wait(60) and cluster[lost].kill(), daemon=True).start()
         with pytest.raises(IntactError, match=cause):
-            crawl([server.url()], tmp_path, scheduler=cluster.scheduler_address)
+            crawl([server.url()], tmp_path, scheduler=address)
+    finally:
         released.set()
+        for process in cluster.values():
+            process.kill()
+            process.wait()

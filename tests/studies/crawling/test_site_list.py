@@ -30,6 +30,7 @@ def listed(tmp_path):
         'Sites,2026\nsite,url,category\nA.com,a.example,News\nB.com,b.example,"Food,\ndrink"\n',
         "a.example;\nb.example;Food, drink\na.example;News\n",
         "URL Category\na.example News\nb.example Food, drink\n",
+        "rank;url;category\n#N/A;a.example;News\n#REF!;b.example;Food, drink\n",
         "a.example  News\nb.example Food, drink # later\n".replace("Food, drink", '"Food, drink"'),
     ],
 )
