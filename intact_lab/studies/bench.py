@@ -4,7 +4,6 @@ import hashlib
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
@@ -14,7 +13,7 @@ from msgspec import Struct
 
 from intact_lab import stored
 from intact_lab.errors import BrowserError, IntactError, LimitError, ModelError, SourceError
-from intact_lab.files import StrPath
+from intact_lab.files import StrPath, expanded
 from intact_lab.gentree import GenTree
 from intact_lab.models import CachedModel, Model
 from intact_lab.planning import PLANNERS
@@ -41,7 +40,7 @@ class Bench(ExitStack):
 
     def __init__(self, cache: StrPath | None) -> None:
         super().__init__()
-        self._cache = Path(cache or self.enter_context(TemporaryDirectory())).expanduser()
+        self._cache = expanded(cache or self.enter_context(TemporaryDirectory()))
         self._circumstances = circumstances()
         self.failures: list[Failure] = []
         self._model_failures = 0

@@ -2,12 +2,11 @@
 
 import logging
 import os
-from pathlib import Path
 
 from tqdm.auto import tqdm
 
 from intact_lab.errors import SourceError
-from intact_lab.files import StrPath
+from intact_lab.files import StrPath, expanded
 from intact_lab.models import Model, choose_model
 from intact_lab.studies.bench import Bench
 from intact_lab.studies.crawling.site_list import read_sites
@@ -26,7 +25,7 @@ def gather_tasks(
 
     Folders will do too, and no names give the bundled tasks. A page that fails is reported and left out.
     """
-    files = [name for name in names if task_files(Path(name).expanduser())]
+    files = [name for name in names if task_files(expanded(name))]
     pages = [page for name in names if name not in files for page in _pages_in(os.fspath(name))]
     tasks = load_tasks(*files) if files or not pages else []
     if not pages:
@@ -45,7 +44,7 @@ def gather_tasks(
 
 
 def _pages_in(name: str) -> list[str]:
-    path = Path(name).expanduser()
+    path = expanded(name)
     if path.is_file() and path.suffix.lower() in _LISTS:
         return [site.source for site in read_sites(path)]
     return list(map(str, pages_in(path))) if name and path.is_dir() and not is_page(path) else [name]

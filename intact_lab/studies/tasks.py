@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from intact_lab.bundled import DATASETS
 from intact_lab.errors import IntactError, SourceError
-from intact_lab.files import StrPath
+from intact_lab.files import StrPath, expanded
 from intact_lab.gentree import check_selector
 from intact_lab.studies.scoring import Expected
 from intact_lab.studies.tomls import read_toml
@@ -53,7 +53,7 @@ class _TaskFile(Struct, forbid_unknown_fields=True):
 def load_tasks(*paths: StrPath) -> list[PageTask]:
     """The tasks in these TOML files or folders of them; by default, those on the bundled sites."""
     tasks: list[PageTask] = []
-    for path in (Path(path).expanduser() for path in paths or (DATASETS / "tasks",)):
+    for path in (expanded(path) for path in paths or (DATASETS / "tasks",)):
         found = [task for file in task_files(path) or [path] for task in _read(file)]
         if not found:
             raise SourceError(f"{path} lists no tasks.")
@@ -75,11 +75,7 @@ def _read(path: Path) -> list[PageTask]:
     except IntactError as error:
         raise SourceError(f"In {path}: {error}") from error
     # A local source is named from where the file is, so that a folder of tasks and sites can be moved.
-    source = (
-        file.source
-        if "://" in file.source
-        else os.path.normpath(path.parent / Path(file.source).expanduser())
-    )
+    source = file.source if "://" in file.source else os.path.normpath(path.parent / expanded(file.source))
     return [
         PageTask(
             source, task.request, task.steps, task.page, task.third_party, _kind(task.steps), file.reviews
