@@ -28,12 +28,10 @@ async def type_text(held: Held, tree: GenTree, text: str) -> None:
     await held.call("selectAll")
     # Chromium sends the page's keys to whichever frame has the focus as they arrive, and a frame in
     # another process can take it at any time. Beside a stranger's frame, the text goes in from inside.
-    exposed = held.handle.session is held.tab.session and any(
-        element.frame != held.element.frame and not element.trusted for element in tree.elements
-    )
+    beside = any(element.frame != held.element.frame and not element.trusted for element in tree.elements)
     for piece in list(text) if 0 < len(text) <= KEY_BY_KEY and text.isprintable() else [text]:
         await _still_focused(held)
-        if exposed:
+        if held.handle.session is held.tab.session and (beside or len(held.tab.sessions) > 1):
             await held.call("insert", piece)
         elif len(piece) == 1 and piece.isprintable():
             await _press(held, _key(piece))
