@@ -101,7 +101,7 @@ _KINDS = {
 }
 _LABEL_BEFORE = re.compile(
     r"\b(?:click|press|tap|hit|select|choose|pick|(?:un)?(?:tick|check)|open|link|button|labell?ed)"
-    r"( on)?( the)? $",
+    r"( on)?( the| an?)? $",
     re.I,
 )
 _LABEL_AFTER = re.compile(r" (?:button|link|tab|field|box|checkbox|menu|option|page)\b", re.I)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 DEFAULT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _PUNCTUATION = str.maketrans(dict.fromkeys("\"“”',.", " "))
-_TAG_WORDS = {"h1": "main heading headline title", "h2": "heading", "time": "date"}
+_TAG_WORDS = {"h1": "main heading headline title", "h2": "heading", "time": "date", "textarea": "textarea"}
 _log = logging.getLogger(__name__)
 
 
@@ -66,7 +66,7 @@ def _closest(queries: "Vectors", texts: "Vectors") -> list[float]:
 def _overlap(goal: Goal, element: Element) -> float:
     label = label_of(element)
     options = " ".join(option.label for option in element.options if share(option.label, goal.text) == 1)
-    words = f"{label} {names_of(element)} {options} {_TAG_WORDS.get(element.tag, '')}"
+    words = f"{label} {names_of(element)} {options} {element.role} {_TAG_WORDS.get(element.tag, '')}"
     if goal.subject == goal.text:
         words += " " + split_name(element.attributes.get("class", "")[:60])
     covered = max(share(query, words) for query in goal.queries)
