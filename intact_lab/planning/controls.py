@@ -148,6 +148,11 @@ def _form(tree: GenTree, element: Element) -> str | None:
     return element.form if element.form and (tree[element.form].trusted or not element.trusted) else None
 
 
+def _telling(control: Control) -> tuple[bool, int]:
+    """How much a text's markup says about what it is."""
+    return control.element.tag == "h1", len(control.element.attributes)
+
+
 def _groups(tree: GenTree, controls: list[Control]) -> Iterator[Group]:
     buttons: dict[str, list[Control]] = defaultdict(list)
     for control in controls:
@@ -177,8 +182,8 @@ def _groups(tree: GenTree, controls: list[Control]) -> Iterator[Group]:
     for control in controls:
         element = control.element
         if control.kind is Kind.TEXT:
-            if element.text not in alone or alone[element.text].element.tag != "h1":
-                alone[element.text] = control
+            rivals = (control, alone.get(element.text, control))
+            alone[element.text] = max(rivals, key=_telling)
         elif control not in taken:
             same = (label_of(element), element.attributes.get("href"), element.hidden)
             alone.setdefault(same if control.kind is Kind.LINK else control, control)

@@ -77,10 +77,11 @@ _FORMS = {
 _BANNER = _cue("cookies?|consent|banner|pop-?up|notice|dialog|tracking")
 _YES = ("accept", "accept all", "agree", "allow all")
 _NO = ("reject", "reject all", "decline", "only necessary")
+# The encoder takes "close" to mean near; the French word stands for shutting in every language.
 _ANSWERS = (
     (_cue(r"reject|decline|refuse|deny|(?:do not|don['’]t) (?:accept|allow)|necessary|essential"), _NO, _YES),
     (_cue("accept|allow|agree"), (*_YES, "OK"), _NO),
-    (_cue("close|dismiss|get rid|hide"), ("close", "OK", "got it", *_NO[:2], *_YES[:1]), ()),
+    (_cue("close|dismiss|get rid|hide"), ("close", "fermer", "×", "OK", "got it", *_NO[:2], *_YES[:1]), ()),
 )
 _VALUE_TYPES = {
     "date": "date|deadline",

@@ -25,6 +25,8 @@ def typed_value(kind: str, text: str) -> str | None:
     content = text.partition(": ")[2] or text
     if kind not in _PATTERNS:
         return content[:MAX_TEXT] or None
+    if kind != "date":
+        content, text = DATE.sub("", content), DATE.sub("", text)
     found = _PATTERNS[kind].findall(content) or _PATTERNS[kind].findall(text)
     return max(found, key=len)[:MAX_TEXT] if found else None
 

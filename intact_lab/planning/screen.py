@@ -39,9 +39,9 @@ class Screen:
         if goal.opposites:
             reverse = self.likeness(goal.opposites, labels)
             meanings = [own - 3 * max(0, other - own) for own, other in zip(meanings, reverse, strict=True)]
-        # Identifiers are not prose, and the encoder finds a little of everything in them.
-        weights = [0.75 if e.name or e.text or e.attributes.get("placeholder") else 0.55 for e in elements]
-        return [w * m + _overlap(goal, e) for w, m, e in zip(weights, meanings, elements, strict=True)]
+        return [
+            _weight(e) * meaning + _overlap(goal, e) for meaning, e in zip(meanings, elements, strict=True)
+        ]
 
     def rough_scores(self, goal: Goal, elements: Sequence[Element]) -> list[float]:
         """Fast enough for thousands of elements, and good enough to choose those worth a real score."""
@@ -61,6 +61,12 @@ class Screen:
 
 def _closest(queries: "Vectors", texts: "Vectors") -> list[float]:
     return [float(score) for score in (texts[:, None] * queries).sum(-1).max(-1)]
+
+
+def _weight(element: Element) -> float:
+    """Identifiers and bare numbers are not prose, and the encoder finds a little of everything in them."""
+    said = element.name or element.text or element.attributes.get("placeholder")
+    return 0.75 if said and not said.isdigit() else 0.55
 
 
 def _overlap(goal: Goal, element: Element) -> float:

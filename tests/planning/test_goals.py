@@ -59,6 +59,7 @@ def test_every_value_is_a_span_of_the_request(words):
         ("number", "Order 2: A-48213.", "A-48213"),
         ("number", "Total £1,204.50 today", "1,204.50"),
         ("number", "None yet", None),
+        ("number", "Order 512 of 2031-05-03", "512"),
         ("code", "Use CRUMB10 at the till", "CRUMB10"),
         ("date", "Arrives on 3 May 2031 at 9", "3 May 2031"),
         ("email", "Write to jo@x.example.", "jo@x.example"),
