@@ -1,10 +1,9 @@
 """The file behind a workbench. Saving never replaces text that the workbench has not seen."""
 
 import codecs
-from pathlib import Path
 
 from intact_lab.errors import IntactError
-from intact_lab.files import StrPath, read_bytes, write_atomically
+from intact_lab.files import StrPath, expanded, read_bytes, write_atomically
 from intact_lab.policy.source import MAX_BYTES, locate, normalised, read_source
 
 _NEW = 'policy "My policy" for user\n\n'
@@ -15,7 +14,7 @@ class PolicyFile:
 
     def __init__(self, path: StrPath) -> None:
         library = locate(path)
-        self.path = Path(path if library == path else f"{path}.intact").expanduser().absolute()
+        self.path = expanded(path if library == path else f"{path}.intact").absolute()
         self._on_disk = self._read()
         origin = self.path if self._on_disk is not None else library if library != path else None
         self.text = normalised(read_source(origin), str(origin)) if origin else _NEW

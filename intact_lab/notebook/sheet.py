@@ -50,7 +50,7 @@ class Sheet:
 
     def shapes(self, band: int, tones: Mapping[str, str]) -> list[Shape]:
         """What to draw in and around a band, largest first, so that the smallest is under the pointer."""
-        near = (shape for shape in self._near(band, 1) if shape.words or shape.element.id in tones)
+        near = (shape for shape in self._near(band) if shape.words or shape.element.id in tones)
         # Wrappers often share one box, and their outlines would add up to a heavy line.
         wanted = list(
             {(shape.box, shape.words, tones.get(shape.element.id)): shape for shape in near}.values()
@@ -62,7 +62,7 @@ class Sheet:
         """The smallest of these elements at a point; of equals, the innermost."""
         hits = [
             shape
-            for shape in self._near(int(y // BAND), 0)
+            for shape in self._near(int(y // BAND))
             if 0 <= x - shape.box[0] <= shape.box[2]
             and 0 <= y - shape.box[1] <= shape.box[3]
             and shape.element.id in among
@@ -80,10 +80,10 @@ class Sheet:
         sides = zip(("left", "top", "width", "height"), box, (self.width, self.height) * 2, strict=True)
         return ";".join(f"{side}:{100 * length / whole:.7g}%" for side, length, whole in sides)
 
-    def _near(self, band: int, reach: int) -> Iterable[Shape]:
+    def _near(self, band: int) -> Iterable[Shape]:
         yield from self._tall
-        # A box is filed under the band of its top edge, and may reach into the next.
-        for each in range(band - reach - 1, band + reach + 1):
+        # A box is filed under the band of its top edge, and may reach into the next, as the view may.
+        for each in (band - 1, band, band + 1):
             yield from self._bands.get(each, ())
 
     def _photographed(self, box: Box) -> bool:

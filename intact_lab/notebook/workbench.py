@@ -1,12 +1,10 @@
 """The policy workbench: edit a policy, and watch its findings, its tests and a page's verdicts follow."""
 
-from pathlib import Path
-
 import traitlets
 
 from intact_lab.bundled import DATASETS
 from intact_lab.errors import IntactError, LimitError
-from intact_lab.files import StrPath
+from intact_lab.files import StrPath, expanded
 from intact_lab.gentree import Element, Operation
 from intact_lab.harness import capture
 from intact_lab.notebook.colouring import by_verdict
@@ -57,7 +55,7 @@ class Workbench(PagePanel):
 
     def save(self, path: StrPath | None = None) -> None:
         """Write the editor's text to the file, or to a new one, which the Save button then uses."""
-        if path is not None and (self._file is None or self._file.path != Path(path).expanduser().absolute()):
+        if path is not None and (self._file is None or self._file.path != expanded(path).absolute()):
             if (chosen := PolicyFile(path)).path.exists():
                 raise IntactError(f"{path} exists: choose another name, or open it in a workbench.")
             self._file = chosen

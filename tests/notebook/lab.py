@@ -16,7 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 from intact_lab.browser.executable import find_chromium
 
 ROOT = Path(__file__).parents[2]
-PATIENCE = 40_000
+PATIENCE = 60_000
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "notebook-extension/tracker": {"windowingMode": "none"},

@@ -38,7 +38,7 @@ def test_the_inspector_gives_the_policys_verdict_with_its_rule(market):
     policy = Policy.parse('policy "P" for user\ndeny click when element.party = third because "No ads."', "p")
     explorer = Explorer(market, policy=policy)
     explorer.select("claim")
-    assert "deny click No ads. (p:2 (user)) deny click when" in words(explorer._inspector)
+    assert "deny click No ads. [p:2 (user)] deny click when" in words(explorer._inspector)
     assert "ads.example served script.js created a#claim" in words(explorer._inspector)
 
 

@@ -22,8 +22,13 @@ function render({ model, el }) {
     model.save_changes();
   };
   const act = (action, value) => {
-    const fields = [...root.querySelectorAll("[data-bind]:is(textarea, [type=text])")];
-    model.send({ action, value, fields: Object.fromEntries(fields.map((f) => [f.dataset.bind, f.value])) });
+    const fields = {};
+    for (const field of root.querySelectorAll("[data-bind]:is(textarea, [type=text])")) {
+      fields[field.dataset.bind] = field.value;
+      // Otherwise the kernel's echo of this text would replace whatever is typed next.
+      set(field.dataset.bind, field.value);
+    }
+    model.send({ action, value, fields });
   };
   const panel = { root, watch, set, act, signal: ending.signal };
 
