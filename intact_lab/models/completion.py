@@ -86,8 +86,9 @@ def _content(choice: _Choice) -> object:
 
 def _odds(logprobs: object, schema: Schema) -> dict[str, float] | None:
     """The log-probability of each choice for the first property, read at the token that starts its value."""
-    name, first = next(iter(schema.get("properties", {}).items()), ("", {}))
-    choices = [choice for choice in first.get("enum", ()) if isinstance(choice, str)]
+    properties: dict[str, Schema] = schema.get("properties", {})
+    name = next(iter(properties), "")
+    choices = [choice for choice in properties.get(name, {}).get("enum", ()) if isinstance(choice, str)]
     try:
         tokens = msgspec.convert(logprobs, _Logprobs).content or []
     except msgspec.ValidationError:
