@@ -182,8 +182,9 @@ def _groups(tree: GenTree, controls: list[Control]) -> Iterator[Group]:
     for control in controls:
         element = control.element
         if control.kind is Kind.TEXT:
-            rivals = (control, alone.get(element.text, control))
-            alone[element.text] = max(rivals, key=_telling)
+            other = alone.get(element.text, control)
+            nested = other.element.id == element.parent and other.element.tag != "h1"
+            alone[element.text] = control if nested else max(other, control, key=_telling)
         elif control not in taken:
             same = (label_of(element), element.attributes.get("href"), element.hidden)
             alone.setdefault(same if control.kind is Kind.LINK else control, control)
