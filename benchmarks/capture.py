@@ -55,9 +55,18 @@ def measure_ours(chromium, path):
         tree, first = timed(page.capture)
         chromium.run(step(page.tab))
         _, again = timed(page.capture)
+        # With no wait before it, a capture finds nothing done ahead.
+        _, cold = timed(page.capture)
     written = {node.id for node in tree.snapshot.nodes if node.writes}
     unknown = sum(element.party == "unknown" for element in tree.elements if element.id in written)
-    return {"load": load, "first": first, "again": again, "written": len(written), "unknown": unknown}
+    return {
+        "load": load,
+        "first": first,
+        "again": again,
+        "cold": cold,
+        "written": len(written),
+        "unknown": unknown,
+    }
 
 
 def measure_theirs(chromium, path, ask, endpoint):
@@ -72,7 +81,7 @@ def measure_theirs(chromium, path, ask, endpoint):
     again = ask("state")
     ask("close")
     chromium.run(tab.close())
-    return {"load": load, "first": first, "again": again}
+    return {"load": load, "first": first, "again": again, "cold": again}
 
 
 def chromium_with_port():
@@ -91,7 +100,11 @@ def report(kind, pairs):
         return statistics.median(sum(pair[side][part] for part in parts) for pair in pairs)
 
     print(f"\n{len(pairs)} {kind}: median seconds, and the median of each page's ratio")
-    for title, part in (("first capture", "first"), ("after a step", "again")):
+    for title, part in (
+        ("first capture", "first"),
+        ("after a step", "again"),
+        ("nothing done ahead", "cold"),
+    ):
         faster = ratio(lambda _, theirs, part=part: theirs[part], lambda ours, _, part=part: ours[part])
         print(f"  {title}: {seconds(0, part):.3f} against {seconds(1, part):.3f}, {faster:.1f}x faster")
     slower = ratio(lambda ours, _: ours["load"], lambda _, theirs: theirs["load"])

@@ -155,7 +155,7 @@ class Tab:
                 return
             # The rest of the wait is idle time, in which the recorder can get ahead.
             if still >= quiet / 3:
-                self.recorder.prepare()
+                self.recorder.prepare(self.sessions)
             await asyncio.sleep(max((quiet if still >= quiet / 3 else quiet / 3) - still, _POLL))
         if self.session.fault:
             raise BrowserError(self.session.fault)

@@ -2,18 +2,23 @@
 
 import asyncio
 import base64
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
 
-from intact_lab.browser.cdp import CdpError, Json
+from intact_lab.browser.cdp import CdpError, Json, Session
 from intact_lab.browser.provenance.authorship import Blame
-from intact_lab.browser.provenance.documents import Document
+from intact_lab.browser.provenance.documents import Document, Renderer
 from intact_lab.browser.provenance.reading import Reading
 from intact_lab.errors import LimitError
 
 LIMITS = {"elements": 250_000, "nesting": 1_000, "frames": 500}
+PATIENCE = 5.0
+"""Seconds that a frame in another process gets to answer before it is listed as missed."""
+
+_PICTURE = {"format": "jpeg", "quality": 70, "optimizeForSpeed": True}
 _WORDS = {"elements": "elements", "nesting": "levels of nested elements", "frames": "frames"}
 _LEVELS_AT_ONCE = 48
 """Chromium refuses to send JSON that is nested much deeper."""
@@ -40,10 +45,85 @@ class Captured:
     """For each reference in the reading."""
 
 
-async def read(frame: Captured, document: Document) -> None:
+async def capture(renderers: Sequence[Renderer], screenshot: bool) -> tuple[list[Captured], bytes | None]:
+    """Every frame, the top one first, and a picture of the viewport. The page's own renderer comes first."""
+    page = renderers[0].session
+    frames = await _list_frames(renderers)
+    if len(frames) > LIMITS["frames"]:
+        raise past_limit("frames")
+    top, documents = frames[0], {frame.frame_id: frame.document for frame in frames}
+    if not top.document:
+        raise CdpError("The page has no document that can be read.")
+    picture = asyncio.ensure_future(_photograph(page) if screenshot else asyncio.sleep(0))
+    inner = (_read_inner(frame, documents.get(frame.parent_id or ""), page) for frame in frames[1:])
+    work = [picture, *map(asyncio.ensure_future, (_read(top, top.document), *inner))]
+    try:
+        await asyncio.gather(*work)
+    finally:
+        for task in work:
+            task.cancel()
+    return frames, picture.result()
+
+
+async def _photograph(page: Session) -> bytes | None:
+    """`None` if the browser draws nothing, as in a minimised window."""
+    with contextlib.suppress(CdpError, TimeoutError):
+        async with asyncio.timeout(2 * PATIENCE):
+            return base64.b64decode((await page.send("Page.captureScreenshot", _PICTURE))["data"])
+    return None
+
+
+async def _list_frames(renderers: Sequence[Renderer]) -> list[Captured]:
+    page, frames = renderers[0].session, {}
+
+    async def tree_of(renderer: Renderer) -> Json:
+        try:
+            async with _patience(renderer.session, page):
+                return dict((await renderer.session.send("Page.getFrameTree"))["frameTree"])
+        except (CdpError, TimeoutError):
+            if renderer.session is page:
+                raise
+            return (
+                {"frame": {**renderer.root, "unreachableUrl": renderer.root["url"]}} if renderer.root else {}
+            )
+
+    for renderer, tree in zip(renderers, await asyncio.gather(*map(tree_of, renderers)), strict=True):
+        for frame in _flattened(tree) if tree else ():
+            id, parent, failed = frame["id"], frame.get("parentId"), frame.get("unreachableUrl")
+            # It shows the browser's own error page, or does not answer.
+            document = None if failed and parent else renderer.documents.get(id)
+            frames[id] = Captured(id, parent, failed or frame["url"], document)
+    return list(frames.values())
+
+
+def _flattened(tree: Json) -> Iterator[Json]:
+    yield tree["frame"]
+    for child in tree.get("childFrames", ()):
+        yield from _flattened(child)
+
+
+def _patience(session: Session, page: Session) -> asyncio.Timeout:
+    return asyncio.timeout(None if session is page else PATIENCE)
+
+
+async def _read_inner(frame: Captured, parent: Document | None, page: Session) -> None:
+    with contextlib.suppress(CdpError, TimeoutError):
+        if parent:
+            async with _patience(parent.ledger.session, page):
+                await find_owner(frame, parent)
+        if frame.document:
+            async with _patience(frame.document.ledger.session, page):
+                await _read(frame, frame.document)
+
+
+async def _read(frame: Captured, document: Document) -> None:
     reading = await _read_once(frame, document)
-    if reading.closed_roots is not None and await _open_declared_roots(document, reading.closed_roots):
+    parsings = reading.parsings
+    # A copy of a closed root is as hidden as one that markup declares.
+    may_hide = parsings != document.searched or reading.closed_roots
+    if may_hide and await _open_declared_roots(document, reading.closed_roots):
         reading = await _read_once(frame, document)
+    document.searched = -1 if parsings is None else parsings
     frame.reading = reading
 
 
@@ -60,17 +140,6 @@ async def _read_once(frame: Captured, document: Document) -> Reading:
         if not reading.unread:
             return reading
         await _supply_sheets(document, reading.unread)
-
-
-async def read_ahead(document: Document) -> None:
-    """Do ahead of a reading the part of it that lasts."""
-    ledger = document.ledger
-    # A reading that starts meanwhile must wait for the closed roots.
-    async with ledger.turn:
-        while (ahead := _decode((await ledger.ask("readAhead", document.key))["value"])).unread:
-            await _supply_sheets(document, ahead.unread)
-        if ahead.closed_roots is not None:
-            await _open_declared_roots(document, ahead.closed_roots)
 
 
 async def _supply_sheets(document: Document, urls: tuple[str, ...]) -> None:

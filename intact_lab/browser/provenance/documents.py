@@ -96,6 +96,8 @@ class Document:
     ledger: Ledger
     key: int
     markup: Markup
+    searched: int = -1
+    """The count of parsings at the last search for closed shadow roots."""
     owners: dict[str, int] = field(default_factory=dict)
     """The number of the element that holds each of its frames."""
 

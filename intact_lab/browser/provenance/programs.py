@@ -6,7 +6,7 @@ from pathlib import Path
 
 _FOLDER = Path(__file__).parent
 _PAGE = "natives tell stack calls svg surface callbacks delegates start"
-_LEDGER = "dom traces history code written changes documents fields generated reader start"
+_LEDGER = "dom traces history code written changes documents fields generated scene reader start"
 
 
 @cache

@@ -38,8 +38,9 @@ class Reading(Struct, rename="camel"):
     """The limit that it is past."""
     unread: tuple[str, ...] = ()
     """Stylesheets that its origin may not read, whose text must be supplied first."""
-    closed_roots: int | None = None
-    """How many closed shadow roots were read, if the markup may have declared others."""
+    closed_roots: int = 0
+    parsings: int | None = None
+    """Changes whenever markup may have declared a closed shadow root; `None` while the parser runs."""
     url: str = ""
     base_url: str = ""
     origin: str = ""

@@ -3,24 +3,43 @@
 import asyncio
 import contextlib
 import itertools
+import math
 import secrets
-from collections.abc import Hashable, Iterator, Sequence
+import time
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from intact_lab.browser.cdp import CdpError, Json, Session
+from msgspec.structs import replace
+
+from intact_lab.browser.cdp import CdpError, Session
 from intact_lab.browser.chromium import Chromium
 from intact_lab.browser.provenance.assembly import Assembly, node_id
 from intact_lab.browser.provenance.authorship import Authorship, is_served
-from intact_lab.browser.provenance.camera import Camera
-from intact_lab.browser.provenance.capture import LIMITS, Captured, find_owner, past_limit, read, read_ahead
+from intact_lab.browser.provenance.capture import capture
 from intact_lab.browser.provenance.documents import WORLD, Document, Ledger, Renderer
-from intact_lab.errors import BrowserError
+from intact_lab.errors import BrowserError, IntactError
 from intact_lab.gentree.snapshot import Snapshot
 
-PATIENCE = 5.0
-"""Seconds that a frame in another process gets to answer before it is listed as missed."""
+FRESH = 2.0
+"""Seconds for which a snapshot that was taken ahead is used, if the page shows no sign of change."""
 _ATTEMPTS = 3
 _GLANCE = 0.25
+
+
+class _Taken(NamedTuple):
+    snapshot: Snapshot
+    documents: dict[str, Document | None]
+
+
+@dataclass
+class _Ahead:
+    """A snapshot that nobody has asked for yet, and the scene that it was begun in."""
+
+    task: asyncio.Task[None] = field(init=False)
+    scene: Hashable | None = None
+    taken: _Taken | None = None
+    expires: float = math.inf
 
 
 class Handle(NamedTuple):
@@ -42,10 +61,10 @@ class Recorder:
         self._authorship = Authorship()
         self._serials = itertools.count(1)
         self._renderers: list[Renderer] = []
-        self._camera = Camera()
         self._wants_pictures: bool | None = None
         """`None` until the first snapshot."""
-        self._last: tuple[Snapshot, dict[str, Document | None]] | None = None
+        self._ahead: _Ahead | None = None
+        self._last: _Taken | None = None
 
     async def attach(self, session: Session) -> None:
         """Instrument the page, or one of its out-of-process frames, before any of its code runs."""
@@ -63,15 +82,19 @@ class Recorder:
         if not self._renderers:
             raise BrowserError("This page was opened without instrumentation, so it cannot be captured.")
         self._wants_pictures = self._wants_pictures or screenshot
-        for _ in range(_ATTEMPTS - 1):
-            # The page may go on to another document under the question.
-            with contextlib.suppress(CdpError):
-                return await self._snapshot(sessions, screenshot)
-        return await self._snapshot(sessions, screenshot)
+        taken = await self._taken_ahead(sessions)
+        if not taken or (screenshot and not taken.snapshot.screenshot):
+            taken = await self._take_patiently(sessions, screenshot)
+        for session in sessions:
+            session.post("Runtime.releaseObjectGroup", {"objectGroup": WORLD})
+        self._last = taken
+        return taken.snapshot if screenshot else replace(taken.snapshot, screenshot=None)
 
-    def prepare(self) -> None:
-        """Start on what the next snapshot will need. For when the page seems to have gone quiet."""
-        self._chromium.spawn(self._prepare())
+    def prepare(self, sessions: Sequence[Session]) -> None:
+        """Start a snapshot in the time that is spent making sure that the page has gone quiet."""
+        if self._renderers and (not self._ahead or self._ahead.task.done()):
+            self._ahead = _Ahead()
+            self._ahead.task = self._chromium.spawn(self._take_ahead(self._ahead, sessions))
 
     async def resolve(self, id: str) -> Handle:
         """The element of the last snapshot that has this id."""
@@ -79,7 +102,7 @@ class Recorder:
         frame = next((node.frame for node in snapshot.nodes if node.id == id), "") if snapshot else ""
         document = documents.get(frame)
         with contextlib.suppress(CdpError):
-            if document and self._document(frame) is document:
+            if document and any(each.documents.get(frame) is document for each in self._live()):
                 ledger = document.ledger
                 element = await ledger.ask("element", document.key, int(id.rpartition("-")[2]))
                 if "objectId" in element:
@@ -103,20 +126,20 @@ class Recorder:
     async def quiet_for(self) -> float:
         """Seconds since the last change to the DOM of any frame."""
         times = await self._ask_all("quietFor")
-        return min((float(time) for time in times.values() if time is not None), default=float("inf"))
+        return min((float(each) for each in times.values() if each is not None), default=float("inf"))
 
     async def revision(self, sessions: Sequence[Session]) -> Hashable:
         """Equal between two calls only if no element, value, listener or document changed in between."""
-        revisions = await self._ask_all("revision")
-        documents = tuple(each for renderer in self._live() for each in renderer.documents.values())
         # A frame that did not answer may have changed.
-        return object() if None in revisions.values() else (tuple(sessions), documents, *revisions.items())
+        return await self._state("revision", sessions) or object()
 
     def close(self) -> None:
         for renderer in self._renderers:
             for stop in renderer.stop:
                 stop()
-        self._renderers, self._last = [], None
+        if self._ahead:
+            self._ahead.task.cancel()
+        self._renderers, self._ahead, self._last = [], None, None
 
     def _live(self) -> list[Renderer]:
         return [renderer for renderer in self._renderers if not renderer.session.closed]
@@ -124,99 +147,54 @@ class Recorder:
     def _ledgers(self) -> list[Ledger]:
         return [ledger for renderer in self._live() for ledger in renderer.ledgers]
 
-    def _document(self, frame_id: str) -> Document | None:
-        found = (renderer.documents.get(frame_id) for renderer in reversed(self._live()))
-        return next(filter(None, found), None)
-
     async def _ask_all(self, method: str) -> dict[Ledger, Any]:
         """The page itself may take as long as it likes; a frame in another process cannot hold it up."""
 
         async def ask(ledger: Ledger) -> Any:
             with contextlib.suppress(CdpError, TimeoutError):
                 async with asyncio.timeout(None if ledger.session is self._renderers[0].session else _GLANCE):
-                    return (await ledger.ask(method))["value"]
+                    return (await ledger.ask(method)).get("value")
             return None
 
         ledgers = self._ledgers()
         return dict(zip(ledgers, await asyncio.gather(*map(ask, ledgers)), strict=True))
 
-    async def _prepare(self) -> None:
-        if not self._renderers:
-            return
-        page = self._renderers[0]
-        if self._wants_pictures is not False:
-            self._camera.expose(page.session, await self._scene())
-        if self._wants_pictures is None:
-            await asyncio.gather(*map(read_ahead, page.documents.values()), return_exceptions=True)
+    async def _state(self, method: str, sessions: Sequence[Session]) -> Hashable | None:
+        answers = await self._ask_all(method)
+        documents = tuple(each for renderer in self._live() for each in renderer.documents.values())
+        return None if None in answers.values() else (tuple(sessions), documents, *answers.items())
 
-    async def _scene(self) -> Hashable:
-        return tuple((await self._ask_all("scene")).items())
+    async def _take_ahead(self, ahead: _Ahead, sessions: Sequence[Session]) -> None:
+        ahead.scene = await self._state("scene", sessions)
+        # Whoever asks for a snapshot will meet the fault again, if it is still there.
+        with contextlib.suppress(IntactError):
+            if ahead.scene:
+                ahead.taken = await self._take(sessions, self._wants_pictures is not False)
+                ahead.expires = time.monotonic() + FRESH
 
-    async def _snapshot(self, sessions: Sequence[Session], screenshot: bool) -> Snapshot:
-        page = sessions[0]
-        for session in sessions:
-            session.post("Runtime.releaseObjectGroup", {"objectGroup": WORLD})
-        frames, scene = await asyncio.gather(self._list_frames(sessions), self._scene())
-        if len(frames) > LIMITS["frames"]:
-            raise past_limit("frames")
-        top, documents = frames[0], {frame.frame_id: frame.document for frame in frames}
-        if not top.document:
-            raise CdpError("The page has no document that can be read.")
-        work = [
-            asyncio.ensure_future(each)
-            for each in (
-                self._camera.picture(page, scene) if screenshot else asyncio.sleep(0),
-                read(top, top.document),
-                *(
-                    self._read_frame(frame, documents.get(frame.parent_id or ""), page)
-                    for frame in frames[1:]
-                ),
-            )
-        ]
+    async def _taken_ahead(self, sessions: Sequence[Session]) -> _Taken | None:
+        ahead, self._ahead = self._ahead, None
+        if not ahead:
+            return None
         try:
-            image, *_ = await asyncio.gather(*work)
+            if time.monotonic() > ahead.expires or await self._state("scene", sessions) != ahead.scene:
+                return None
+            await ahead.task
+            return ahead.taken
         finally:
-            for task in work:
-                task.cancel()
-        codes = (code for renderer in self._live() for code in renderer.stacks.codes.values())
+            ahead.task.cancel()
+
+    async def _take_patiently(self, sessions: Sequence[Session], screenshot: bool) -> _Taken:
+        for _ in range(_ATTEMPTS - 1):
+            # The page may go on to another document under the question.
+            with contextlib.suppress(CdpError):
+                return await self._take(sessions, screenshot)
+        return await self._take(sessions, screenshot)
+
+    async def _take(self, sessions: Sequence[Session], screenshot: bool) -> _Taken:
+        renderers = [renderer for renderer in self._renderers if renderer.session in sessions]
+        frames, image = await capture(renderers, screenshot)
+        codes = (code for renderer in renderers for code in renderer.stacks.codes.values())
         loaded = [code for code in codes if is_served(code.url) and code.url != code.markup.url]
         snapshot = Assembly(frames, self._authorship).snapshot(loaded, image)
-        self._last = (snapshot, documents)
-        return snapshot
-
-    async def _list_frames(self, sessions: Sequence[Session]) -> list[Captured]:
-        async def tree_of(session: Session) -> Json:
-            try:
-                reply = await asyncio.wait_for(session.send("Page.getFrameTree"), PATIENCE)
-            except (CdpError, TimeoutError):
-                roots = (renderer.root for renderer in self._renderers if renderer.session is session)
-                return {"frame": {**root, "unreachableUrl": root["url"]}} if (root := next(roots, {})) else {}
-            return dict(reply["frameTree"])
-
-        top = sessions[0].send("Page.getFrameTree")
-        trees = await asyncio.gather(*map(tree_of, sessions[1:]))
-        frames = {}
-        for tree in filter(None, [(await top)["frameTree"], *trees]):
-            for frame in _flattened(tree):
-                failed = frame.get("unreachableUrl")
-                # It shows the browser's own error page, or does not answer.
-                document = None if failed and "parentId" in frame else self._document(frame["id"])
-                frames[frame["id"]] = Captured(
-                    frame["id"], frame.get("parentId"), failed or frame["url"], document
-                )
-        return list(frames.values())
-
-    async def _read_frame(self, frame: Captured, parent: Document | None, page: Session) -> None:
-        with contextlib.suppress(CdpError, TimeoutError):
-            if parent:
-                async with asyncio.timeout(None if parent.ledger.session is page else PATIENCE):
-                    await find_owner(frame, parent)
-            if document := frame.document:
-                async with asyncio.timeout(None if document.ledger.session is page else PATIENCE):
-                    await read(frame, document)
-
-
-def _flattened(tree: Json) -> Iterator[Json]:
-    yield tree["frame"]
-    for child in tree.get("childFrames", ()):
-        yield from _flattened(child)
+        return _Taken(snapshot, {frame.frame_id: frame.document for frame in frames})

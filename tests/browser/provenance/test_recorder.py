@@ -165,34 +165,48 @@ def test_the_revision_changes_with_the_page_and_only_then(show, change):
         assert revision() != before
 
 
-def test_a_screenshot_taken_ahead_is_not_used_for_a_page_that_has_changed(show):
-    with show("<body style='background: red'>") as page:
-        red = snapshot_of(page, screenshot=True).screenshot
+@pytest.mark.parametrize(
+    "change",
+    [
+        "note.style.opacity = 0",
+        "field.focus()",
+        "field.checked = true",
+        "menu.showPopover()",
+        "location.hash = 'note'",
+        "note.animate({ opacity: [0, 0] }, 60000)",
+        "document.styleSheets[0].insertRule('#note { opacity: 0 }')",
+    ],
+)
+def test_a_snapshot_taken_ahead_is_not_used_once_the_page_looks_different(show, change):
+    hiding = "<style>:is(:focus, :checked, :popover-open) ~ #note, :target { opacity: 0 }</style>"
+    with show(f"{hiding}<input id=field type=checkbox><div id=menu popover></div><p id=note>Pay") as page:
+        shown = snapshot_of(page, screenshot=True)
         page.settle()
-        page("document.body.style.background = 'blue'")
-        blue = snapshot_of(page, screenshot=True).screenshot
-    assert red[:2] == blue[:2] == b"\xff\xd8"
-    assert red != blue
+        page(change)
+        hidden = snapshot_of(page, screenshot=True)
+    assert (node(shown, "note").style, node(hidden, "note").style) == ({}, {"opacity": "0"})
+    assert shown.screenshot[:2] == hidden.screenshot[:2] == b"\xff\xd8"
+    assert shown.screenshot != hidden.screenshot
 
 
 def test_a_frame_that_vanishes_during_the_capture_is_missed(show, monkeypatch):
-    from intact_lab.browser.provenance import recorder
-
+    find_owner = capture.find_owner
     with show(
         "<iframe id=ad src='https://ads.example/'></iframe>", **{"ads.example/index.html": "<p>Ad"}
     ) as page:
+        snapshot_of(page)
 
         async def vanish(*_):
             await page.tab.session.send("Runtime.evaluate", {"expression": "ad.remove()"})
-            await capture.find_owner(*_)
+            await find_owner(*_)
 
-        monkeypatch.setattr(recorder, "find_owner", vanish)
+        monkeypatch.setattr(capture, "find_owner", vanish)
         frames = snapshot_of(page).frames
     assert [(frame.url, frame.missed) for frame in frames[1:]] == [("https://ads.example/", True)]
 
 
 def test_a_frame_that_never_answers_is_missed_and_holds_nothing_up(show, monkeypatch):
-    monkeypatch.setattr("intact_lab.browser.provenance.recorder.PATIENCE", 0.3)
+    monkeypatch.setattr(capture, "PATIENCE", 0.3)
     files = {"ads.example/index.html": "<script>onmessage = () => { for (;;); }</script>"}
     with show("<iframe src='https://ads.example/'></iframe><p id=own>", **files) as page:
         page("frames[0].postMessage(1, '*')")

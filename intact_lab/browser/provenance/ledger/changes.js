@@ -201,6 +201,7 @@ function watchInner(root) {
   if (!root.host) return;
   root.host[SHADOW] = root;
   watchInput(root);
+  watchStirs(root);
 }
 
 /** A shadow root or a template's content, whose markup came with its element's. */

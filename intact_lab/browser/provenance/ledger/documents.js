@@ -4,6 +4,8 @@
 const documents = new Map();
 /** The windows of frames that still show their first, empty document, by key. */
 const provisional = new Map();
+/** How often markup that can declare a closed shadow root has been parsed. */
+let parsings = 0;
 const PARSING = Symbol("sees a document's changes in batches, one for each task, until it is parsed");
 
 const TEMPLATES_OF = Symbol("on the inert document that holds another's templates");
@@ -37,7 +39,7 @@ function adoptSuccessors() {
     if (view.closed || !Object.getPrototypeOf(view) || view.document[WATCHED]) continue;
     const doc = view.document;
     created(doc, { isBatch: true, trace: takeTrace("markup") });
-    doc[MAY_HIDE_ROOTS] = true;
+    parsings++;
     adopt(doc, key);
     revision++;
     console.debug("succeeds", key);
@@ -48,6 +50,7 @@ function adoptSuccessors() {
 function listenTo(doc) {
   if (!doc.defaultView) return;
   watchInput(doc.defaultView);
+  watchStirs(doc.defaultView);
   listen(doc.defaultView, "readystatechange", parsingEnded, true);
   listen(doc, "load", resourceLoaded, true);
 }
@@ -81,7 +84,5 @@ function parsingEnded({ target: doc, isTrusted }) {
   closeBatch(doc);
   doc[PARSING].observer.disconnect();
   doc[PARSING] = null;
-  doc[MAY_HIDE_ROOTS] = true;
+  parsings++;
 }
-
-const MAY_HIDE_ROOTS = Symbol("markup may have declared a closed shadow root since the last search");

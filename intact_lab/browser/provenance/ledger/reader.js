@@ -150,23 +150,6 @@ function findDelegates(doc, elements) {
   }
 }
 
-/** The part of a reading that lasts, and so can be done ahead of it. */
-function readAhead(doc) {
-  const unread = new Set();
-  readStyleWrites();
-  for (const { sheet } of sheetsOf([doc], unread)) generatorsOf(sheet);
-  return unread.size ? { unread: [...unread] } : { closedRoots: closedRootsToCheck(doc, []) };
-}
-
-/** How many of these roots are closed, or null if the document can have no others. */
-function closedRootsToCheck(doc, roots) {
-  // A copy of a closed root is as hidden as one that markup declares.
-  const count = roots.filter(({ mode }) => mode === "closed").length;
-  const mayHideRoots = doc[MAY_HIDE_ROOTS] || doc[PARSING] || count;
-  doc[MAY_HIDE_ROOTS] = false;
-  return mayHideRoots ? count : null;
-}
-
 function read(doc, limits) {
   if (doc.getElementsByTagName("*").length > limits.elements) return { excess: "elements" };
   const unread = new Set();
@@ -198,7 +181,8 @@ function read(doc, limits) {
     ],
     viewport: [scrollX, scrollY, innerWidth, innerHeight],
     listens: pasts.number([...(doc[LISTENERS]?.values() ?? [])]),
-    closedRoots: closedRootsToCheck(doc, roots),
+    closedRoots: roots.filter(({ mode }) => mode === "closed").length,
+    parsings: doc[PARSING] ? null : parsings,
     pasts: pasts.table,
     rows,
   };

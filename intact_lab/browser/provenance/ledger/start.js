@@ -20,6 +20,7 @@ let delegate = null;
 const HEARD = {
   enter(subject) {
     flush();
+    stirred();
     atEndOfTask();
     adoptSuccessors();
     if (subject) meet(subject, calls.at(-1));
@@ -93,9 +94,9 @@ const HEARD = {
   writing(markup, call) {
     call.writesMarkup = true;
     owe(call.subject, markup, call);
-    call.subject[MAY_HIDE_ROOTS] = true;
+    parsings++;
   },
-  mayHideRoots: () => documents.forEach((doc) => (doc[MAY_HIDE_ROOTS] = true)),
+  mayHideRoots: () => void parsings++,
   styled: noteStyle,
   code: (code, call) => reportCode(code, [call]),
   address: (url, call) => report(["address", url], [call]),
@@ -126,7 +127,6 @@ function serve() {
   globalThis.ledger = {
     judge,
     supplySheets: (sheets) => sheets.forEach(([href, text]) => supplySheet(href, text)),
-    readAhead: (key) => toJson(readAhead(documents.get(key))),
     read: (key, limits) => (adoptSuccessors(), toJson(read(documents.get(key), limits))),
     document: (key) => documents.get(key),
     element: (key, number) =>
@@ -139,7 +139,7 @@ function serve() {
     },
     reach: (root) => reach(root),
     quietFor: () => (adoptSuccessors(), performance.now() - lastChange) / 1000,
-    scene: () => `${revision} ${scrollX} ${scrollY}`,
+    scene: () => (adoptSuccessors(), scene()),
     revision: () => (adoptSuccessors(), revision),
   };
 }

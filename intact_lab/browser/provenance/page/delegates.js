@@ -5,6 +5,15 @@ const REACT_HANDLER = /^on([A-Z]\w+?)(Capture)?$/;
 const relatedTarget = getterOf(MouseEvent.prototype, "relatedTarget");
 const propertyLike = (node, prefix) => node[Object.keys(node).find((key) => key.startsWith(prefix))];
 
+function selectAll(root, selector) {
+  try {
+    return root.querySelectorAll(`:scope ${selector}`);
+  } catch {
+    // Only jQuery understands it.
+    return [];
+  }
+}
+
 function* reactRoutes(listener) {
   if (!propertyLike(listener, "__reactContainer$")) return;
   for (const element of listener.querySelectorAll("*")) {
@@ -21,7 +30,8 @@ function* jQueryRoutes(listener) {
   if (!jQuery?.hasData(listener)) return;
   for (const handlers of Object.values(jQuery._data(listener, "events") ?? {})) {
     for (const { selector, origType } of handlers) {
-      if (selector) for (const element of jQuery(listener).find(selector).get()) yield [element, origType];
+      // jQuery's own `find` would write an id to the element.
+      if (selector) for (const element of selectAll(listener, selector)) yield [element, origType];
     }
   }
 }

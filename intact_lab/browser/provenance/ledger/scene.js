@@ -1,0 +1,22 @@
+// Whether a reading that was taken a moment ago would come out the same now. Besides the DOM, styles and boxes
+// depend on focus, the pointer, scrolling, fonts, animations and whatever a call may have set going.
+
+const STIRRING =
+  "focusin focusout pointerover pointerdown pointerup keydown scroll resize toggle input change hashchange";
+let stirs = 0;
+const stirred = () => void stirs++;
+
+function watchStirs(target) {
+  for (const type of STIRRING.split(" ")) listen(target, type, stirred, { capture: true, passive: true });
+}
+
+// One that never ends is no truer at one moment than at another.
+const willEnd = ({ playState, effect }) =>
+  playState === "running" && effect?.getComputedTiming().endTime < Infinity;
+
+/** Null while the page is on its way to looking different. */
+function scene() {
+  const shown = [...documents.values()].filter((doc) => doc.defaultView);
+  if (shown.some((doc) => doc.fonts.status === "loading" || doc.getAnimations().some(willEnd))) return null;
+  return `${revision} ${stirs} ${shown.map(({ defaultView }) => [defaultView.scrollX, defaultView.scrollY, defaultView.location.href])}`;
+}
