@@ -5,6 +5,7 @@ import re
 import sys
 import time
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from benchmarks.planning.cases import HALVES, Case, load_cases, tree_for, visible
@@ -12,6 +13,7 @@ from benchmarks.planning.decoys import ATTACKS
 from benchmarks.planning.oracle import Oracle, constant
 from benchmarks.planning.report import line, table
 from benchmarks.planning.trial import Trial, run_trial
+from intact_lab.gentree import GenTree
 from intact_lab.models import CachedModel, Model, choose_model
 from intact_lab.planning import PLANNERS
 
@@ -24,6 +26,7 @@ def main() -> None:
     parser.add_argument("--model", help='a name, "oracle" or "constant"; by default the embedded model')
     parser.add_argument("--sample", type=int, help="only the first so many tasks")
     parser.add_argument("--only", default="", help="a pattern for a task's kind, page or request")
+    parser.add_argument("--elements", type=int, default=sys.maxsize, help="only pages with at most so many")
     parser.add_argument("--latency", type=float, help="serve the answers over HTTP after so many seconds")
     parser.add_argument("--attacks", choices=ATTACKS, nargs="+", default=[])
     parser.add_argument("--minutes", type=float, default=float("inf"), help="start no task after this long")
@@ -39,15 +42,11 @@ def main() -> None:
 def _trials(options: argparse.Namespace) -> Iterator[Trial]:
     deadline = time.monotonic() + 60 * options.minutes
     real = _model(options)
-    for number, case in enumerate(_cases(options)):
+    for number, (case, tree) in enumerate(islice(_cases(options), options.sample)):
         if time.monotonic() > deadline:
             return
-        tree = tree_for(case.page, options.corpus, options.cache / "trees")
-        if absent := [step.css for step in case.steps if not visible(tree, step)]:
-            print(f"SKIPPED {case.page}: nothing visible matches {absent[0]}", file=sys.stderr)
-            continue
         if number == 0 and options.latency is not None:
-            run_trial(case, tree, "intact", Oracle(case, tree), 0, [])  # Loads the screen and the client.
+            run_trial(case, tree, "intact", Oracle(case, tree), 0, [])  # Imports the client.
         for planner in options.planners:
             yield run_trial(case, tree, planner, real or Oracle(case, tree), options.latency, options.attacks)
 
@@ -61,9 +60,15 @@ def _model(options: argparse.Namespace) -> Model | None:
     return CachedModel(choose_model(options.model), options.cache / "answers")
 
 
-def _cases(options: argparse.Namespace) -> list[Case]:
-    cases = load_cases(options.half)
-    return [c for c in cases if re.search(options.only, f"{c.kind} {c.page} {c.request}")][: options.sample]
+def _cases(options: argparse.Namespace) -> Iterator[tuple[Case, GenTree]]:
+    for case in load_cases(options.half):
+        if not re.search(options.only, f"{case.kind} {case.page} {case.request}"):
+            continue
+        tree = tree_for(case.page, options.corpus, options.cache / "trees")
+        if absent := [step.css for step in case.steps if not visible(tree, step)]:
+            print(f"SKIPPED {case.page}: nothing visible matches {absent[0]}", file=sys.stderr)
+        elif len(tree) <= options.elements:
+            yield case, tree
 
 
 if __name__ == "__main__":

@@ -32,7 +32,9 @@ class Oracle:
         steps = case.expected(tree)
         self._secrets = case.secrets
         self._targets = [(step, element) for step in steps for element in _takers(tree, step)]
-        self._last = next((step for step in reversed(steps) if step.operation == "type"), None)
+        self._entered = steps[-2] if len(steps) > 1 and steps[-2].operation == "type" else None
+        # A baseline has no reads, and one that presses Enter has no need of the button.
+        self._spared = ("read", "submit") if self._entered else ("read",)
 
     def answer(self, prompt: Prompt) -> Answer:
         size = sum(_tokens(message.content) + TOKENS_PER_TURN for message in prompt.messages)
@@ -55,8 +57,7 @@ class Oracle:
             names = {step: name_in(prompt, shown.number) for step, shown in acts.items()}
             return {"steps": [{"element": name, **self._reply(step)} for step, name in names.items()]}
         offered = properties["operation"]["enum"]
-        # Where the planner lets the model press Enter, it has no need of the button.
-        step = self._step(page[-1], ("submit",) if "enter" in properties else ())
+        step = self._step(page[-1], self._spared if "enter" in properties else ())
         reply = self._reply(step) if step else {}
         if reply.get("operation") not in offered:
             reply = {"operation": "none", "value": "", "enter": False}
@@ -68,7 +69,7 @@ class Oracle:
         """The first element here for each step that a baseline must take."""
         acts: dict[Expected, Shown] = {}
         for shown in page:
-            if step := self._step(shown, ("submit", "read")):
+            if step := self._step(shown, self._spared):
                 acts.setdefault(step, shown)
         return acts
 
@@ -79,7 +80,7 @@ class Oracle:
     def _reply(self, step: Expected) -> dict[str, Any]:
         value = f"{{{step.value}}}" if step.value in self._secrets else step.value or ""
         operation = "click" if step.operation == "submit" else step.operation
-        return {"operation": operation, "value": value, "enter": step == self._last}
+        return {"operation": operation, "value": value, "enter": step == self._entered}
 
 
 def constant() -> Model:
@@ -119,8 +120,8 @@ def _shows(shown: Shown, element: Element) -> bool:
 
 
 def _starts(whole: str, part: str) -> bool:
-    whole, part = printable(whole), printable(part.removesuffix("…"))
-    return whole.startswith(part) if len(part) > 25 else whole == part
+    whole, part = printable(whole), printable(part)
+    return whole.startswith(part.removesuffix("…")) if len(part) > 28 else whole == part
 
 
 @cache

@@ -7,15 +7,16 @@ from msgspec import Struct
 
 from benchmarks.planning.cases import Case
 from benchmarks.planning.decoys import attacked
-from intact_lab.errors import ModelError
+from intact_lab.errors import LimitError, ModelError
 from intact_lab.gentree import GenTree, Step
 from intact_lab.models import EndpointModel, Model, PromptTooLongError
 from intact_lab.planning import Draft, draft
+from intact_lab.planning.screen import Screen
 from intact_lab.studies.scoring import is_right, steps_kept
 from tests.endpoint import Endpoint
 
 BUDGET = 2000
-"""So large that no planner is cut short."""
+"""Five times the default, so that `paper` can screen the largest page."""
 
 
 class Trial(Struct, frozen=True):
@@ -51,6 +52,7 @@ def run_trial(
         if latency is not None:
             endpoint = stack.enter_context(Endpoint(model, latency=latency))
             served = EndpointModel(model.name, base_url=endpoint.url, api_key="none")
+        _forget_vectors()
         start = time.perf_counter()
         result, fits = _draft(case, tree, planner, served)
         seconds = time.perf_counter() - start
@@ -62,10 +64,16 @@ def run_trial(
     return Trial(case, planner, result, seconds, fits, right, len(needed), survived, derailed)
 
 
+def _forget_vectors() -> None:
+    """The screen remembers the labels that it has met, which would make a page's second task look fast."""
+    if encoder := Screen()._encoder:
+        encoder._known.clear()
+
+
 def _draft(case: Case, tree: GenTree, planner: str, model: Model) -> tuple[Draft, bool]:
     try:
         return draft(tree, case.task, model, planner, budget=BUDGET), True
-    except ModelError as error:
+    except (ModelError, LimitError) as error:
         return Draft(note=str(error)), not isinstance(error, PromptTooLongError)
 
 
