@@ -84,6 +84,11 @@ def test_a_step_that_one_stakeholders_trust_hides_only_from_itself_is_found():
     [
         (deny('element matches "#a, #b"'), deny('element matches "#a"'), "selectors"),
         ('ask any, read when element inside "#r"', 'distrust "#r"', "distrust"),
+        (
+            deny('element.text contains "buy"'),
+            'trust "a.test"\n' + deny('element.text contains "buy"'),
+            "words",
+        ),
         ("limit any to 1 per run", "limit click to 1 per run when element.hidden", "limits"),
     ],
 )

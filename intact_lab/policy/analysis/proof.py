@@ -72,7 +72,7 @@ def prove(strict: Policy, other: Policy) -> Proof:
     try:
         for found in _candidates(space, wanted):
             if found is None:
-                obstacle = _unmatched_distrust(strict, other)
+                obstacle = _unmatched_distrust(strict, other) or _unmatched_wording(strict, other)
                 return Proof(Outcome.UNDECIDED, obstacle=obstacle) if obstacle else Proof(Outcome.PROVED)
             step, holding = found
             if counterexample := _confirm(strict, other, step, repeats):
@@ -169,3 +169,15 @@ def _unmatched_distrust(strict: Policy, other: Policy) -> str:
     }
     listed = ", ".join(map(quote, sorted(missing)))
     return listed and f"The proof does not cover this difference in `distrust`: only one policy has {listed}."
+
+
+def _unmatched_wording(strict: Policy, other: Policy) -> str:
+    """A trusted site's words count as those of the element around them, and a proof has one text for both."""
+    own = {frozenset(document.trusts) for document in strict.documents}
+    for document in other.documents:
+        if document.trusts and frozenset(document.trusts) not in own:
+            space = Space([document])
+            Encoding(space, [document], doubts=False).verdicts(lambda rule: NO)
+            if any(space.asked[fact] for fact in ("element.text", "element.name")):
+                return f"The proof does not cover the words that `trust` adds in {document.file}."
+    return ""
