@@ -9,10 +9,11 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.evaluation.corpus import corpus_tasks, own_controls_that_ask
+from benchmarks.evaluation.lost_tasks import lost_tasks
 from benchmarks.evaluation.publishing import publish
 from intact_lab.models import CachedModel, choose_model
 from intact_lab.policy import Policy
-from intact_lab.studies import Price, Study, study_attacks, study_functionality, study_overhead
+from intact_lab.studies import Price, Study, load_tasks, study_attacks, study_functionality, study_overhead
 
 POLICIES = ("careful-shopper", "consent-for-external")
 PRICE = Price(input=0.40, output=1.60, cached=0.10)
@@ -21,7 +22,7 @@ PRICE = Price(input=0.40, output=1.60, cached=0.10)
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("study", choices=["attacks", "functionality", "overhead", "consent"])
+    parser.add_argument("study", choices=["attacks", "functionality", "lost-tasks", "overhead", "consent"])
     parser.add_argument("corpus", type=Path, nargs="?", help="a corpus folder; else the bundled sites")
     parser.add_argument("--size", type=int, help="how many attacks or tasks")
     parser.add_argument("--planners", nargs="+")
@@ -45,9 +46,11 @@ def _run(options: argparse.Namespace) -> Study:
     if options.study == "attacks":
         mix = {"count": options.size or 120, "kinds": options.kinds, "attackers": options.attackers}
         return study_attacks(tasks, **mix, **shared)
+    policies = {name: Policy.load(name) for name in POLICIES}
     if options.study == "functionality":
-        policies = {name: Policy.load(name) for name in POLICIES}
         return study_functionality(tasks, policies=policies, limit=options.size, **shared)
+    if options.study == "lost-tasks":
+        return lost_tasks(tasks or load_tasks(), policies, options.size, options.cache)
     # Run first, on an empty cache, it leaves its answers for the other studies.
     model = CachedModel(choose_model(), options.cache / "answers")
     return study_overhead(tasks, model=model, price=PRICE, limit=options.size, **shared)

@@ -3,7 +3,7 @@
 import hashlib
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
@@ -54,10 +54,9 @@ class Bench(ExitStack):
         page = [(element.tag, element.text, element.party) for element in tree]
         identity = (self._circumstances["intact_lab"], row_type.__name__, key, page)
         path = self._cache / "rows" / hashlib.sha256(msgspec.json.encode(identity)).hexdigest()
-        try:
+        with suppress(SourceError):  # Absent or damaged: either way it can be made again.
             return stored.load(path, row_type, kind="study row", version=1)
-        except SourceError:
-            row = compute()
+        row = compute()
         stored.save(path, row, kind="study row", version=1)
         return row
 
