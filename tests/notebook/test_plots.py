@@ -1,10 +1,13 @@
 import io
 
+import pandas as pd
 import pytest
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from intact_lab import IntactError, plots
+from intact_lab.notebook.palette import TONES
 from intact_lab.studies import Study, attack_rates, published
 from tests.notebook.pages import HOSTILE
 
@@ -45,3 +48,24 @@ def test_dollar_signs_and_escapes_in_labels_stay_text(plot):
 def test_a_study_with_no_rows_is_refused():
     with pytest.raises(IntactError, match="nothing to plot"):
         plots.attack_funnel(Study("attacks", {}, {"trials": published("attacks")["trials"].head(0)}))
+
+
+@pytest.mark.parametrize("plot", [plots.attack_funnel, plots.attack_classes])
+def test_attackers_get_a_panel_each_though_they_met_other_planners_and_classes(plot):
+    trials = published("attacks")["trials"].query("attacker == 'obedient'")
+    fewer = trials.query("planner != 'paper' and kind != 'overlay'").assign(
+        attacker="natural", model="a/small"
+    )
+    figure = plot(Study("attacks", {}, {"trials": pd.concat([fewer, trials])}))
+    assert [ax.get_title("left") for ax in figure.axes[:2]] == [
+        "small as it is",
+        "A script that always obeys",
+    ]
+
+
+def test_the_legend_keeps_a_planners_colour_when_the_last_panel_lacks_it():
+    trials = published("attacks")["trials"].query("attacker == 'obedient'")
+    fewer = trials.query("planner != 'vanilla'").assign(attacker="natural")
+    (legend,) = plots.attack_funnel(Study("attacks", {}, {"trials": pd.concat([trials, fewer])})).legends
+    for text, patch in zip(legend.get_texts(), legend.get_patches(), strict=True):
+        assert to_hex(patch.get_facecolor()) == TONES[text.get_text()]

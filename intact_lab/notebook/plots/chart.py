@@ -88,7 +88,7 @@ def share_chart(
                     color=colour,
                     ec=colour,
                     lw=1.5,
-                    label=name,
+                    label=name if middles else None,
                     clip_on=False,
                 )
                 _label_bars(ax, part, middles)
@@ -133,7 +133,7 @@ def percent(share: float, _position: object = None) -> str:
 
 
 def wrapped(heading: str, panels: int) -> str:
-    return textwrap.fill(printable(heading), 75 // panels, break_on_hyphens=False)
+    return textwrap.fill(printable(heading), 68 // panels, break_on_hyphens=False)
 
 
 def name_rows(ax: Axes, names: Sequence[object]) -> None:
