@@ -10,9 +10,13 @@ function watchStirs(target) {
   for (const type of STIRRING.split(" ")) listen(target, type, stirred, { capture: true, passive: true });
 }
 
+const ONLY_PAINTS = /color|shadow|^(background|outline|text-decoration|fill|stroke)/;
+
 // One that never ends is no truer at one moment than at another.
-const willEnd = ({ playState, effect }) =>
-  playState === "running" && effect?.getComputedTiming().endTime < Infinity;
+const willEnd = ({ playState, effect, transitionProperty = "" }) =>
+  playState === "running" &&
+  effect?.getComputedTiming().endTime < Infinity &&
+  !ONLY_PAINTS.test(transitionProperty);
 
 /** Null while the page is on its way to looking different. */
 function scene() {
