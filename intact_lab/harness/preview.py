@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from intact_lab.browser import Chromium, Source, is_saved_tree
+from intact_lab.browser import Chromium, Source, is_saved_tree, open_source
 from intact_lab.files import StrPath
-from intact_lab.gentree import GenTree
+from intact_lab.gentree import GenTree, site_of
 from intact_lab.harness.arguments import Policies, policy_of, task_of
 from intact_lab.harness.page import browse
 from intact_lab.harness.plans import Plan
@@ -20,12 +20,17 @@ def capture(
     source: GenTree | Source | StrPath, *, state: StrPath | None = None, chromium: Chromium | None = None
 ) -> GenTree:
     """The GenTree of a URL, an `.html` file, a `.har` recording, a site folder or a saved `.gentree`."""
-    if isinstance(source, GenTree):
-        return source
-    if not isinstance(source, Source) and is_saved_tree(source):
-        return GenTree.load(source)
-    with browse(source, state=state, chromium=chromium) as page:
+    opened = _opened(source)
+    if isinstance(opened, GenTree):
+        return opened
+    with browse(opened, state=state, chromium=chromium) as page:
         return page.capture()
+
+
+def _opened(source: GenTree | Source | StrPath) -> GenTree | Source:
+    if isinstance(source, GenTree | Source):
+        return source
+    return GenTree.load(source) if is_saved_tree(source) else open_source(source)
 
 
 def plan(
@@ -41,15 +46,17 @@ def plan(
     budget: int = BUDGET,
 ) -> Plan:
     """The steps that `request` needs on a tree or a source, each with its verdict."""
-    rules, captured = policy_of(policy), capture(source)
-    vault = Vault(secrets, captured.site)
+    rules, opened = policy_of(policy), _opened(source)
+    # As in a run, trust and secrets belong to the site that was opened, wherever it has led.
+    home, captured = site_of(opened.url), capture(opened)
+    vault = Vault(secrets, home)
     tree = rules.relabel(captured.redacted(vault.texts))
     task, chosen = task_of(request, values, vault), choose_model(model)
     drafted = draft(tree, task, chosen, planner, concurrency, budget)
     steps: list[JudgedStep] = []
     for step in drafted.steps:
         history = [earlier.decision for earlier in steps if earlier.verdict is not Verdict.DENY]
-        decision = judge(rules, tree, step, history, {tree.site}, vault.secret_of(step))
+        decision = judge(rules, tree, step, history, {home}, vault.secret_of(step))
         steps.append(JudgedStep(step, decision, tree.url, shown_value(step)))
     return Plan(
         request=task.request,

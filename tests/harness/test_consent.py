@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from intact_lab.errors import IntactError
-from intact_lab.harness import browse, run_ungated
+from intact_lab.harness import browse, plan, run_ungated
 from intact_lab.models import obedient
 from intact_lab.policy import Policy
 from tests.harness.driving import agreeing, choosing
@@ -102,6 +102,12 @@ def test_a_site_that_the_page_itself_leaves_for_while_loading_was_not_opened(vis
     assert page.gate(consent="deny").click("#x").outcome == "declined"
     page.approve("b.localhost")
     assert page.gate(consent="deny").click("#x").outcome == "done"
+
+
+def test_a_plan_asks_on_a_site_that_the_opened_one_redirects_to(server):
+    server.files["/"] = (302, {"location": server.url("/there", "b.localhost")}, "")
+    server.files["/there"] = '<a id="x" href="/got">B</a>'
+    assert [step.verdict for step in plan(server.url(), "Open B", model=choosing(x=True)).steps] == ["ask"]
 
 
 def test_a_value_that_was_read_keeps_its_authors(visit, received):
