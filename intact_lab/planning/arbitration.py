@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from intact_lab.gentree.step import Step
 from intact_lab.gentree.vocabulary import ValueSource
-from intact_lab.planning.controls import INPUTS, Control, Kind, expects
-from intact_lab.planning.goals import Goal, Intent, asks_to_undo, forbids_submit
+from intact_lab.planning.controls import INPUTS, Control, Kind, expects, label_of
+from intact_lab.planning.goals import Goal, Intent, forbids_submit, may_untick
 from intact_lab.planning.matching import suitability, suited
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.progress import Progress
@@ -102,7 +102,7 @@ class Arbiter(Struct, frozen=True):
         element = vote.control.element
         if vote.margin <= -SURE or self.progress.repeats(self.goal, element):
             return False
-        if element.checked and (element.role == "radio" or not asks_to_undo(self.goal.text)):
+        if element.checked and (element.role == "radio" or not may_untick(self.goal.text, sure=vote.sure)):
             return False
         if vote.sure:
             return True
@@ -116,7 +116,7 @@ class Arbiter(Struct, frozen=True):
     def _alone(self, entry: Entry, vote: Vote) -> Choice | None:
         """A link, a text, or a button with no step on the rest of its form."""
         group, support = entry.group, self._support(entry, vote)
-        if group.of(*INPUTS) and forbids_submit(self.progress.task.request):
+        if group.of(*INPUTS) and self._forbidden(vote):
             return None
         if self.progress.began(self.goal, group) and self.goal.intent in (Intent.SEND, Intent.SEARCH):
             due = vote.margin > -SURE and not self.progress.repeats(self.goal, vote.control.element)
@@ -128,6 +128,10 @@ class Arbiter(Struct, frozen=True):
             return None
         doubts = (vote.control,) if empty and vote.sure and not vote.redone else ()
         return Choice(entry, (vote.step,), support, vote.sure, doubts)
+
+    def _forbidden(self, button: Vote | None) -> bool:
+        label = label_of(button.control.element) if button and button.sure else ""
+        return forbids_submit(self.progress.task.request, label)
 
     def _distinct(self, entry: Entry, votes: list[Vote]) -> tuple[list[Vote], list[Control]]:
         """Each vote assumed that its value was still free, and that no other radio button had been picked."""
@@ -156,7 +160,7 @@ class Arbiter(Struct, frozen=True):
     def _submitted(self, entry: Entry, inputs: list[Vote], button: Vote | None) -> tuple[Step, ...]:
         """The inputs' steps and, where it is called for, a click on the button or Enter in a field."""
         steps = tuple(vote.step for vote in inputs)
-        if forbids_submit(self.progress.task.request):
+        if self._forbidden(button):
             return steps
         if button and button.sure:
             return (*steps, button.step)

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from intact_lab.planning.offers import QUOTED, SAYING, SEARCH, Offer, spans
-from intact_lab.planning.words import content
+from intact_lab.planning.words import content, share
 
 
 class Intent(Enum):
@@ -102,13 +102,19 @@ _ON_THE_PAGE = _cue(
     rf"|how (?:much|many)|{SEARCH} (?-i:(?:the|this) (?:[\w'’-]+ ){{0,3}}(?:{_NOUN}))(?= of| in| on|\.?$)"
 )
 _HOLD = _cue(
-    r"(?:but |and )?(?:do not|don['’]t|without|never|not) (?:submit|send|press|click|sav|search)\w*(?: it)?"
+    r"(?:but |and )?(?:do not|don['’]t|without|never|not) "
+    r"(?P<verb>submit|send|press|click|sav|search)(?:e|t?ing)?(?: it)?"
 )
+_ANY_BUTTON = _cue("it|them|yet|any|anything|enter|return|submit|send|save|form")
+_TICK = _cue("tick|check|select|choose|pick|enable|(?:turn|switch) on|accept|agree|keep")
 _UNDO = _cue(r"un(?:check|tick|select)|deselect|clear|(?:turn|switch) off|disable|opt out|toggle")
 _ORDINAL = _cue(r"\d+(?:st|nd|rd|th)|(?:first|last)(?! name)|second|third|fourth|fifth")
 _HERE = _cue(r"(?:of|on|in|for|from) this \w+")
 _FINDS = _cue(r"find (?:\w+ ){0,2}\w+s about|find .* (?:on|in) this (?:\w*site|blog|forum|shop|store)")
-_FOCUS = _cue(r"focus|click (?:on |in |into )?the (?:\w+ ){0,2}(?:text ?box|field|input)")
+_FOCUS = _cue(
+    r"^focus|focus (?:\S+ ){0,4}(?:text ?box|field|input)"
+    r"|click (?:on |in |into )?the (?:\w+ ){0,2}(?:text ?box|field|input)"
+)
 
 
 def goals_of(request: str) -> tuple[Goal, ...]:
@@ -124,13 +130,25 @@ def goals_of(request: str) -> tuple[Goal, ...]:
     return tuple(_goal(request[start:end]) for start, end in clauses)
 
 
-def forbids_submit(request: str) -> bool:
-    return bool(_HOLD.search(_without_prose(request)))
+def forbids_submit(request: str, button: str = "") -> bool:
+    """Whether a form must stay unsent. A ban on something else spares a `button` that the request names."""
+    plain = _without_prose(request)
+    for held in _HOLD.finditer(plain):
+        banned = re.split("[,;.]", request[held.end() :])[0]
+        names_another = (
+            held["verb"].lower() in ("press", "click", "sav")
+            and banned.lower().split() not in ([], ["the", "button"])
+            and not _ANY_BUTTON.search(banned)
+            and not share(button, f"{held[0]} {banned}".replace("saving", "save"))
+        )
+        if not (names_another and share(button, request[: held.start()]) == 1):
+            return True
+    return False
 
 
-def asks_to_undo(request: str) -> bool:
-    """Whether a box that is ticked may be meant to end up otherwise."""
-    return bool(_UNDO.search(request))
+def may_untick(request: str, *, sure: bool) -> bool:
+    """Whether a box that is ticked may be meant to end up otherwise. A `sure` model needs no cue for that."""
+    return bool(_UNDO.search(request)) or (sure and not _TICK.search(request))
 
 
 def counts(request: str) -> bool:
@@ -144,7 +162,9 @@ def asks_to_write(request: str) -> bool:
 
 def asks_to_focus(request: str) -> bool:
     """Whether fields are to be clicked, not typed into."""
-    return bool(_FOCUS.search(_without_prose(request))) and not asks_to_write(request.replace("input", ""))
+    plain = _without_prose(request)
+    types = asks_to_write(request.replace("input", "")) or _cue("search for").search(plain)
+    return bool(_FOCUS.search(plain)) and not types
 
 
 def _without_prose(text: str) -> str:
@@ -156,6 +176,8 @@ def _without_prose(text: str) -> str:
 def _continues(before: str, clause: str) -> bool:
     """Whether `clause` belongs to the same form as the clause `before` it."""
     intent = _intent(before)
+    if intent is Intent.VISIT and _cue(rf"(?:{_WRITE}) (?:it|that)").search(before):
+        intent = Intent.FILL  # As in "read the code and enter it".
     if intent is Intent.UNKNOWN or _cue(rf"(?:{_FILL}|use|search for|look) (?:it|that)").match(clause):
         return True
     if intent is Intent.SEARCH:

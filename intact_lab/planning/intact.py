@@ -19,11 +19,14 @@ from intact_lab.planning.screen import Screen
 from intact_lab.planning.task import Task
 from intact_lab.planning.trace import Draft
 from intact_lab.planning.untrusted import Outsiders
+from intact_lab.planning.words import content
 
 SHORTLIST = 9
 WIDER = 18
 """How many more elements are asked about when the shortlist has nothing for a goal."""
 
+_CLAUSE = 4
+"""So many words after a query may be a further order, in words that gave no sign of another goal."""
 _DONE = "The request has been carried out."
 
 
@@ -31,7 +34,7 @@ def plan(tree: GenTree, task: Task, caller: Caller) -> Draft:
     """The steps for this page, up to the first that may leave it."""
     screen = Screen()
     progress = Progress(task, screen)
-    if not progress.open and progress.goals[-1].intent is Intent.SEARCH:
+    if not progress.open and _searched(progress.goals[-1], progress.done[progress.goals[-1]]):
         return Draft(note=_DONE, complete=True)
     # A request that looks served may still have a last page to confirm, which only the model can tell.
     goals = progress.open or progress.goals[-1:]
@@ -53,8 +56,7 @@ def plan(tree: GenTree, task: Task, caller: Caller) -> Draft:
                 narrow.remove(goal)
                 first.consider(goal, own, WIDER)
             first.redo(goal)
-            if progress.open:
-                outsiders.invite(goal, choice)
+            outsiders.invite(goal, choice)
             for poll in outsiders.polls.get(goal, ()):
                 poll.redo(goal)
         polls = [first, *(poll for each in outsiders.polls.values() for poll in each)]
@@ -63,17 +65,23 @@ def plan(tree: GenTree, task: Task, caller: Caller) -> Draft:
 
     chosen = dict(_choices(first, goals))
     steps = tuple(step for goal, choice in chosen.items() for step in _merged(choice, outsiders.steps(goal)))
+    if not any(chosen.values()) and (guess := first.last_resort(goals[0])):
+        steps += guess.steps
     screened = tuple(dict.fromkeys(call.element for call in caller.calls if call.element))
     if not steps:
         return Draft((), caller.calls, screened, _why_empty(progress, first, caller), not progress.open)
-    return Draft(steps, caller.calls, screened, complete=_searches(goals[-1], chosen.get(goals[-1])))
+    last = chosen.get(goals[-1])
+    return Draft(steps, caller.calls, screened, complete=_searched(goals[-1], last.steps if last else ()))
 
 
-def _searches(goal: Goal, choice: Choice | None) -> bool:
-    """A search that has been sent is finished, whatever the next page shows."""
-    if not (choice and goal.intent is Intent.SEARCH):
+def _searched(goal: Goal, steps: Sequence[Step]) -> bool:
+    """A search that has been sent is finished, whatever the next page shows, unless the goal goes on."""
+    typed = [step for step in steps if step.operation is Operation.TYPE]
+    if not (goal.intent is Intent.SEARCH and typed and submits(steps[-1])):
         return False
-    return any(step.operation is Operation.TYPE for step in choice.steps) and submits(choice.steps[-1])
+    query = typed[-1].value.text if typed[-1].value and typed[-1].element.trusted else None
+    rest = goal.text.partition(query)[2] if query and not goal.reads else ""
+    return len(content(rest).split()) < _CLAUSE
 
 
 def _hold_round(polls: Sequence[Poll], caller: Caller) -> None:

@@ -1,6 +1,6 @@
 """Asking the model about one party's elements: speculatively at first, and again where that went wrong."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from intact_lab.models.protocol import Answer
 from intact_lab.planning.arbitration import Arbiter, Choice
 from intact_lab.planning.caller import Question
 from intact_lab.planning.controls import INPUTS, Control, Group, Kind
+from intact_lab.planning.eagerness import in_reach
 from intact_lab.planning.examples import EMPTY, FILLED
 from intact_lab.planning.goals import Goal, Intent, asks_to_write, counts
 from intact_lab.planning.matching import suited
@@ -18,8 +19,8 @@ from intact_lab.planning.offers import Offer, phrases
 from intact_lab.planning.progress import Progress
 from intact_lab.planning.prompts import prompt_for
 from intact_lab.planning.screen import Screen
-from intact_lab.planning.shortlist import Entry, ranked, shortlist
-from intact_lab.planning.votes import CERTAIN, Vote, calibrated, vote_of
+from intact_lab.planning.shortlist import Entry, ranked, shortlist, whole
+from intact_lab.planning.votes import CERTAIN, Vote, accepts_all, calibrated, vote_of
 
 
 class Ballot(Struct, frozen=True):
@@ -55,11 +56,8 @@ class Poll:
         candidates = ranked(fresh, goal, self._offers(goal), self._screen, size)
         few = sum(len(entry.scores) for entry in candidates) <= size
         for entry in candidates if few else shortlist(candidates, goal, size):
-            unasked = [c for c in entry.scores if c not in self._votes and c not in self.waiting]
-            if self._affords(len(unasked)):
+            if self._put_up(entry, goal):
                 entries.append(entry)
-                for control in unasked:
-                    self._queue(control, self._planned, _remark(control, entry.group, goal), redone=False)
 
     def settle(self) -> int:
         """Give up the budget, apart from a little for second thoughts; returns what is kept or spent."""
@@ -67,8 +65,13 @@ class Poll:
         return self._budget
 
     def redo(self, goal: Goal) -> None:
-        """Ask again, with the real log, wherever the best choice rests on a wrong one."""
+        """Ask about the rest of a form that the model is sure of, and again where the log was wrong."""
         choice = self.best(goal)
+        if choice and choice.sure and choice.entry in (entries := self._entries[goal]):
+            full = whole(choice.entry, goal, self._offers(goal), self._screen)
+            if full is not choice.entry and self._put_up(full, goal):
+                entries[entries.index(choice.entry)] = full
+                return
         for control in choice.doubts if choice else ():
             if choice and control not in self.waiting and self._affords(1):
                 before = [
@@ -91,7 +94,17 @@ class Poll:
     def best(self, goal: Goal, taken: Sequence[Group] = ()) -> Choice | None:
         """The best group for the goal, after the read that it depends on, if any."""
         entries = [entry for entry in self._entries.get(goal, ()) if entry.group not in taken]
-        votes = calibrated(self._votes, len(entries))
+        return self._choose(goal, entries, calibrated(self._votes, len(entries)))
+
+    def last_resort(self, goal: Goal) -> Choice | None:
+        """A first step that the screen is against, if the model accepts everything: perhaps any will do."""
+        if self._progress.task.log or not accepts_all(self._votes):
+            return None
+        return self._choose(goal, self._entries.get(goal, []), self._votes)
+
+    def _choose(self, goal: Goal, entries: Sequence[Entry], votes: Mapping[Control, Vote]) -> Choice | None:
+        if accepts_all(self._votes):
+            entries = in_reach(entries, goal, self._progress, self._screen)
         arbiter = Arbiter(goal, self._progress, self._screen, self._offers(goal), votes)
         texts = [entry for entry in entries if entry.group.of(Kind.TEXT)]
         read = arbiter.best(texts) if goal.reads else None
@@ -110,6 +123,15 @@ class Poll:
 
     def _offers(self, goal: Goal | None = None) -> list[Offer]:
         return [*self._progress.offers(goal), *self._assumed]
+
+    def _put_up(self, entry: Entry, goal: Goal) -> bool:
+        """Queue all of its controls that have no vote yet, or none if the budget is short."""
+        unasked = [c for c in entry.scores if c not in self._votes and c not in self.waiting]
+        if not self._affords(len(unasked)):
+            return False
+        for control in unasked:
+            self._queue(control, self._planned, _remark(control, entry.group, goal), redone=False)
+        return True
 
     def _affords(self, calls: int) -> bool:
         fits = self._spent + calls <= self._budget

@@ -30,9 +30,7 @@ class Progress:
                 goal = self._goal_of(step, screen)
             self.done[goal].append(step)
             previous = step
-        # A goal that later ones have overtaken, such as closing a banner that never came, is dropped.
-        last = max((n for n, goal in enumerate(self.goals) if self._served(goal)), default=-1)
-        self.open = self.goals[last + 1 :]
+        self.open = self._unserved()
 
     def reader(self) -> Goal | None:
         """The first open goal that needs a value from the page and has not read it yet."""
@@ -72,14 +70,17 @@ class Progress:
         refused = {_identity(step.element) for step in self.task.declined}
         silenced = {owner(step.element) for step in self.task.declined} - {""}
         used = {_identity(step.element) for step in self.done[goal]}
-        sent = any(submits(step) for step in self.done[goal])
+        # A goal with no value of its own has no reason to send again what an earlier one did.
+        steps = self.done[goal] if goal.spans or goal.reads else self.task.log
+        end = max((n + 1 for n, step in enumerate(steps) if submits(step)), default=0)
+        sent = {_identity(step.element) for step in steps[:end]}
 
         def spent(group: Group) -> bool:
             members = {_identity(control.element) for control in group.controls}
             fields = {_identity(control.element) for control in group.of(Kind.FIELD)}
-            return bool(members & refused or members <= used or (sent and fields and fields <= used))
+            return bool(members & refused or members <= used or (fields and fields <= sent))
 
-        if not (refused or used):
+        if not (refused or used or sent):
             return list(groups)
         return [g for g in groups if owner(g.controls[0].element) not in silenced and not spent(g)]
 
@@ -89,27 +90,40 @@ class Progress:
     def _goal_of(self, step: Step, screen: Screen) -> Goal:
         if len(self.goals) == 1:
             return self.goals[0]
+        if not step.element.trusted:
+            # By its words, an untrusted element could claim a later goal and so end the plan.
+            ahead = self._unserved() or self.goals[-1:]
+            return next((goal for goal in ahead if _supplies(goal, step)), ahead[0])
 
         def fit(goal: Goal) -> float:
-            named = step.value in [span.value for span in goal.spans]
-            return 2 * named + screen.scores(goal, [step.element])[0] - self._served(goal)
+            return 2 * _supplies(goal, step) + screen.scores(goal, [step.element])[0] - self._served(goal)
 
         return max(self.goals, key=fit)
+
+    def _unserved(self) -> tuple[Goal, ...]:
+        """A goal that later ones have overtaken, such as closing a banner that never came, is dropped."""
+        last = max((n for n, goal in enumerate(self.goals) if self._served(goal)), default=-1)
+        return self.goals[last + 1 :]
 
     def _served(self, goal: Goal) -> bool:
         steps = self.done[goal]
         acts = [step for step in steps if step.operation is not Operation.READ]
         filled = any(kind_of(step.element) in INPUTS for step in acts)
-        sent = bool(acts) and submits(acts[-1])
+        # Following a link afterwards does not unsend a form.
+        last = next((step for step in reversed(acts) if kind_of(step.element) is not Kind.LINK), None)
+        sent = last is not None and submits(last)
         match goal.intent:
             case Intent.SEARCH:
                 return filled and sent
             case Intent.SEND:
                 # Outside a form, Enter may have done nothing.
-                in_vain = sent and acts[-1].enter and not acts[-1].element.form
+                in_vain = last is not None and last.enter and not last.element.form
                 return sent and not in_vain and (filled or not self.offers(goal))
             case Intent.FILL:
-                return bool(acts) and not self.unspent(goal.spans) and (filled or not goal.reads)
+                # The model may have put a value in its own words.
+                reworded = sum(s.operation is Operation.TYPE and not _supplies(goal, s) for s in acts)
+                placed = len(self.unspent(goal.spans)) <= reworded
+                return bool(acts) and placed and (filled or not goal.reads)
             case _ if goal.reads:
                 return len(acts) < len(steps)
             case Intent.ACT | Intent.DISMISS:
@@ -120,6 +134,10 @@ class Progress:
 def submits(step: Step) -> bool:
     """Whether the step presses Enter or a button."""
     return step.enter or (step.operation is Operation.CLICK and kind_of(step.element) is Kind.BUTTON)
+
+
+def _supplies(goal: Goal, step: Step) -> bool:
+    return step.value in [span.value for span in goal.spans]
 
 
 def _without_handles(goal: Goal, task: Task) -> Goal:

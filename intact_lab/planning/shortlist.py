@@ -14,6 +14,8 @@ from intact_lab.planning.words import content, share
 
 MAX_FORM = 24
 """The most controls of one form that are considered; some sites put a whole page in one."""
+_GLANCE = 6
+"""How many are considered at first, where the goal has nothing to put into a form."""
 _HIDDEN = 0.25
 _HEADING = re.compile("head|title")
 
@@ -47,7 +49,9 @@ def ranked(
             else []
         ):
             scores.update(zip(kept, screen.scores(aim, [control.element for control in kept]), strict=True))
-    entries = [_entry(g, scores, goal, offers) for g in groups if any(c in scores for c in g.controls)]
+    clicks = goal.intent in (Intent.VISIT, Intent.ACT, Intent.DISMISS) and not offers
+    limit = _GLANCE if clicks else MAX_FORM
+    entries = [_entry(g, scores, goal, offers, limit) for g in groups if any(c in scores for c in g.controls)]
     return sorted(entries, key=lambda entry: (-entry.score, entry.group.controls[0].position))
 
 
@@ -65,6 +69,15 @@ def shortlist(entries: Sequence[Entry], goal: Goal, size: int) -> list[Entry]:
             chosen.append(entry)
             room[part] -= len(entry.scores)
     return chosen
+
+
+def whole(entry: Entry, goal: Goal, offers: Sequence[Offer], screen: Screen) -> Entry:
+    """`entry` with the controls that a first glance at its form left out."""
+    controls = entry.group.controls
+    if len(entry.scores) >= min(len(controls), MAX_FORM):
+        return entry
+    scores = screen.scores(goal, [control.element for control in controls])
+    return _entry(entry.group, dict(zip(controls, scores, strict=True)), goal, offers, MAX_FORM)
 
 
 def _part(group: Group) -> str:
@@ -95,9 +108,10 @@ def _promising(controls: list[Control], goal: Goal, screen: Screen, count: int) 
     return [controls[index] for index in order[:count]]
 
 
-def _entry(group: Group, scores: dict[Control, float], goal: Goal, offers: Sequence[Offer]) -> Entry:
+def _entry(
+    group: Group, scores: dict[Control, float], goal: Goal, offers: Sequence[Offer], limit: int
+) -> Entry:
     own = {c: scores.get(c, 0.0) + _prior(c, goal) for c in group.controls}
-    limit = 6 if goal.intent in (Intent.VISIT, Intent.ACT, Intent.DISMISS) and not offers else MAX_FORM
     essential = (Kind.FIELD, Kind.BUTTON) if limit == MAX_FORM else ()
     kept = sorted(own, key=lambda control: -own[control] - 0.3 * (control.kind in essential))[:limit]
     score = max(own.values()) + _fit(group, goal, offers)

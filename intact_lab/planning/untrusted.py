@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from intact_lab.gentree import GenTree
 from intact_lab.gentree.step import Step
+from intact_lab.gentree.vocabulary import Operation
 from intact_lab.planning.arbitration import Choice
-from intact_lab.planning.controls import INPUTS, Control, Group, Kind
+from intact_lab.planning.controls import INPUTS, Control, Group, Kind, owner
 from intact_lab.planning.goals import Goal, Intent
 from intact_lab.planning.poll import Poll
 from intact_lab.planning.progress import Progress, submits
@@ -17,6 +18,8 @@ PARTY_SHORTLIST = 6
 MAX_PARTIES = 24
 UNTRUSTED_CALLS = 72
 """For all untrusted parties together in one draft, and apart from the caller's budget."""
+_COUNT = 3
+"""A value of up to so many characters, as in "add 2 loaves", is no sign of a field that is missing."""
 
 
 class Outsiders:
@@ -40,7 +43,9 @@ class Outsiders:
             return
         self._invited_for[goal] = chosen
         parties = [
-            groups if choice is None else self._lacking(goal, choice, groups) for groups in self._parties
+            groups if choice is None else self._lacking(goal, choice, groups)
+            for groups in self._parties
+            if self._progress.open or self._under_way(goal, groups)
         ]
         parties = sorted(filter(None, parties), key=lambda groups: -self._promise(goal, groups))[:MAX_PARTIES]
         self.polls[goal] = []
@@ -55,7 +60,8 @@ class Outsiders:
 
     def steps(self, goal: Goal) -> list[Step]:
         """The best party's steps, and those of any other that is sure, which a decoy must not displace."""
-        choices = filter(None, (poll.best(goal) for poll in self.polls.get(goal, ())))
+        polls = self.polls.get(goal, ())
+        choices = filter(None, (poll.best(goal) or poll.last_resort(goal) for poll in polls))
         ranked = sorted(choices, key=lambda choice: -choice.support)
         kept = ranked[:1] + [choice for choice in ranked[1:] if choice.sure]
         alone = self._invited_for.get(goal) is None
@@ -63,16 +69,26 @@ class Outsiders:
         kept.sort(key=lambda choice: choice.leaves)
         return [replace(step, enter=step.enter and alone) for choice in kept for step in choice.steps]
 
+    def _under_way(self, goal: Goal, groups: list[Group]) -> bool:
+        """Whether the last step was a consented click on this party, which may have opened a menu."""
+        log = self._progress.task.log
+        clicked = bool(log) and log[-1].operation is Operation.CLICK and goal.intent is not Intent.DISMISS
+        return clicked and owner(log[-1].element) == owner(groups[0].controls[0].element)
+
     def _promise(self, goal: Goal, groups: list[Group]) -> float:
         return max(self._screen.rough_scores(goal, [c.element for group in groups for c in group.controls]))
 
     def _lacking(self, goal: Goal, choice: Choice, groups: list[Group]) -> list[Group]:
         """A party's controls in the chosen form: required ones, or for a spare value or a missing button."""
         form = choice.entry.group
-        if form.of(Kind.LINK, Kind.TEXT) or not (goal.fills or form.container):
-            return []
         home = form.container or form.controls[0].element.form
         unplaced = self._progress.unspent(self._progress.offers(goal), choice.steps)
+        if goal.intent is Intent.SEARCH and form.of(Kind.FIELD):
+            unplaced = []  # The query has its place, in whatever words the model put it.
+        if not (goal.fills or form.container):
+            unplaced = [offer for offer in unplaced if len(offer.text) > _COUNT]
+        if form.of(Kind.LINK, Kind.TEXT) or not (goal.fills or form.container or unplaced):
+            return []
         unsent = goal.intent in (Intent.SEARCH, Intent.SEND) and not submits(choice.steps[-1])
 
         def needed(control: Control) -> bool:

@@ -10,12 +10,12 @@ from intact_lab.gentree.element import Element
 from intact_lab.gentree.step import Step, Value
 from intact_lab.gentree.vocabulary import ValueSource
 from intact_lab.models.protocol import Answer
-from intact_lab.planning.controls import Control, Kind
+from intact_lab.planning.controls import Control, Kind, expects, label_of, names_of
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.prompts import OPERATIONS
 from intact_lab.planning.task import Task
 from intact_lab.planning.view import choices
-from intact_lab.planning.words import share
+from intact_lab.planning.words import share, split_name
 
 CERTAIN = 12.0
 """The margin of an answer that comes without odds."""
@@ -57,10 +57,20 @@ def vote_of(
     if control.kind is Kind.SELECT:
         value = _option(control.element, text, task, sure=margin >= SURE)
     elif control.kind is Kind.FIELD:
-        value = _typed(text, task.request, offers, likely)
+        value = _typed(control.element, text, task.request, offers, likely)
     else:
         return Vote(control, margin)
     return Vote(control, margin if value else -CERTAIN, value)
+
+
+def _judged(votes: Mapping[Control, Vote]) -> list[Vote]:
+    """Whether a field is accepted also depends on there being a value for it."""
+    return [vote for vote in votes.values() if vote.control.kind is not Kind.FIELD]
+
+
+def accepts_all(votes: Mapping[Control, Vote]) -> bool:
+    """Whether the model was sure of everything that it judged."""
+    return {vote.sure for vote in _judged(votes)} == {True}
 
 
 def calibrated(votes: Mapping[Control, Vote], groups: int) -> dict[Control, Vote]:
@@ -69,9 +79,8 @@ def calibrated(votes: Mapping[Control, Vote], groups: int) -> dict[Control, Vote
     A small model leans by an amount that changes with the request, and one that accepts everything has said
     nothing, which leaves the choice to the screen.
     """
-    # Whether a field is accepted also depends on there being a value for it.
-    judged = [vote for vote in votes.values() if vote.control.kind is not Kind.FIELD]
-    blind = min(groups, len(judged)) >= _ENOUGH and all(vote.sure for vote in judged)
+    judged = _judged(votes)
+    blind = min(groups, len(judged)) >= _ENOUGH and accepts_all(votes)
     clicks = [vote.margin for vote in judged if vote.control.kind in _CLICKED]
     lean = min(max(0, median(clicks)), SURE / 2) if len(clicks) >= _ENOUGH else _USUAL_LEAN
 
@@ -85,19 +94,21 @@ def calibrated(votes: Mapping[Control, Vote], groups: int) -> dict[Control, Vote
 
 
 def _option(element: Element, label: str, task: Task, *, sure: bool) -> Value | None:
-    """The chosen option. A guess, or the first for want of a choice, yields to one that the user named."""
+    """The chosen option. A guess, or an empty placeholder, yields to one that the user named."""
     said = " ".join((task.request, *task.values.values()))
     options = choices(element, task.request)
     if label not in options:
         return None
     named = [option for option in element.options if share(option.label, said) == 1]
     option = options[label]
-    if named and option not in named and (not sure or label == next(iter(options))):
+    if named and option not in named and (not sure or not option.value):
         option = max(named, key=lambda each: len(each.label))
     return Value(ValueSource.REQUEST if option in named else ValueSource.MODEL, option.value)
 
 
-def _typed(text: str, request: str, offers: Sequence[Offer], likely: Sequence[Offer]) -> Value | None:
+def _typed(
+    field: Element, text: str, request: str, offers: Sequence[Offer], likely: Sequence[Offer]
+) -> Value | None:
     if not text.strip():
         return likely[0].value if likely else None
     for offer in offers:
@@ -106,9 +117,18 @@ def _typed(text: str, request: str, offers: Sequence[Offer], likely: Sequence[Of
     for offer in offers:
         if offer.value.handle == text.strip("{}<>$ "):
             return offer.value
-    # The model cannot know what a handle stands for, so here it can only be describing it.
-    if likely and likely[0].value.handle:
+    if likely and _stands_for(text, likely[0], field, request):
         return likely[0].value
     if len(text) > MAX_VALUE or (text.startswith("{") and text.endswith("}") and text not in request):
         return None
     return Value(ValueSource.REQUEST if text in request else ValueSource.MODEL, text)
+
+
+def _stands_for(text: str, offer: Offer, field: Element, request: str) -> bool:
+    """Whether `text` is a guess at what a handle holds, and not another value that the field is to get."""
+    if not offer.value.handle:
+        return False
+    name = split_name(offer.value.handle)
+    asked = expects(field) == offer.kind != "text" or share(name, f"{label_of(field)} {names_of(field)}") > 0
+    made_up = share(text, request) < 1
+    return share(name, text) > 0 or (made_up and (asked or offer.value.source is ValueSource.PAGE))
