@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 from intact_lab.browser import Chromium, Tab
-from intact_lab.browser.cdp import CdpError
+from intact_lab.errors import BrowserError
 from intact_lab.gentree import Operation, Step
 from intact_lab.harness import browse
 from intact_lab.policy import Policy
@@ -64,7 +64,7 @@ def measure(page, audit):
 
         # The first click scrolls there and shows whether the link can be reached at all.
         if len(pairs) < CLICKS and timed(page, gated)[1]:
-            with contextlib.suppress(CdpError):  # The first click may have hidden it.
+            with contextlib.suppress(BrowserError):  # The first click may have hidden or removed it.
                 bare, _ = timed(page, lambda _, link=link: tab.chromium.run(bare_click(tab, link)))
                 with_gate, done = timed(page, gated)
                 pairs += [(with_gate, bare)] * done
