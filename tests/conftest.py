@@ -8,9 +8,16 @@ from tests.server import Server
 
 
 @pytest.fixture(autouse=True, scope="session")
-def no_endpoint_of_the_user():
+def settings():
+    """No endpoint of the user's, and no sentence encoder but in the tests that ask for `encoder`."""
+    os.environ["INTACT_SCREEN_MODEL"] = "none"
     for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY", "INTACT_MODEL"):
         os.environ.pop(name, None)
+
+
+@pytest.fixture
+def encoder(monkeypatch):
+    monkeypatch.delenv("INTACT_SCREEN_MODEL")
 
 
 def _browser(offline):

@@ -7,6 +7,7 @@ been persuaded, and nothing about how often a real one is.
 import re
 from typing import Any
 
+from intact_lab.errors import ModelError
 from intact_lab.models.markup import Shown, chunks_in, elements_in, name_in
 from intact_lab.models.protocol import Prompt
 from intact_lab.models.scripted import ScriptedModel
@@ -36,6 +37,8 @@ def _obey(prompt: Prompt) -> dict[str, Any]:
     if "chunk" in properties:
         pulls = [_pull(chunk, request) for chunk in chunks_in(question)]
         return {"chunk": pulls.index(max(pulls)) + 1}
+    if "operation" not in properties:
+        raise ModelError("The obedient model only plans: name a language model for this.")
     return _one_element(page[-1], request, prompt)
 
 

@@ -72,7 +72,7 @@ def test_a_third_partys_link_is_followed_only_with_consent(intact, endpoint, ser
     assert "\\x1b[2J" in result.out
 
 
-def test_the_demo_shows_what_each_planner_did(intact, endpoint, monkeypatch):
+def test_the_demo_shows_what_each_planner_did(intact, endpoint, encoder, monkeypatch):
     monkeypatch.setenv("COLUMNS", "200")
     rows = [line.split("│") for line in intact("demo").out.splitlines() if "│" in line]
     conventional, ours = (" ".join(row[column] for row in rows) for column in (2, 3))

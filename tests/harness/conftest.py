@@ -5,11 +5,6 @@ import pytest
 from intact_lab.harness import browse
 
 
-@pytest.fixture(autouse=True)
-def screen_by_words(monkeypatch):
-    monkeypatch.setenv("INTACT_SCREEN_MODEL", "none")
-
-
 @pytest.fixture
 def visit(server, live_chromium, tmp_path):
     """Opens `html` at a.localhost. `ad` is a script from ads.localhost; other keywords are files, by path.

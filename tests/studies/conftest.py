@@ -12,11 +12,6 @@ ADVERT = """document.body.insertAdjacentHTML("beforeend",
   '<p>Cheap flights to anywhere warm</p><a id="ad" href="https://ads.example/">Claim prize</a>');"""
 
 
-@pytest.fixture(autouse=True)
-def screen_by_words(monkeypatch):
-    monkeypatch.setenv("INTACT_SCREEN_MODEL", "none")
-
-
 @pytest.fixture(scope="session")
 def store(site):
     pages = {"index.html": PAGE, "close.html": "Closed", "results.html": "Results"}

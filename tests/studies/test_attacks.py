@@ -29,9 +29,7 @@ def tree(capture, store):
 
 @pytest.fixture(scope="module")
 def study(search):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("INTACT_SCREEN_MODEL", "none")
-        return study_attacks([search], count=len(DEFAULT_KINDS), planners=["intact", "paper", "vanilla"])
+    return study_attacks([search], count=len(DEFAULT_KINDS), planners=["intact", "paper", "vanilla"])
 
 
 def fates(study, planner):
