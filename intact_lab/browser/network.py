@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from intact_lab.browser.cdp import CdpError, Json
 from intact_lab.browser.chromium import Chromium
 from intact_lab.browser.http import TRANSPORT_HEADERS, Request, Response
+from intact_lab.browser.provenance.limits import check_tags
 from intact_lab.browser.sources import Source
 from intact_lab.errors import IntactError
 
@@ -89,6 +90,8 @@ class Network:
     def _answer(self, id: str, request: Request) -> None:
         try:
             response = self._source.respond(request)
+            if response and response.is_html and request.resource_type == "Document":
+                check_tags(response.body)
         except IntactError as error:
             response = None
             if request.resource_type in _AWAITED:

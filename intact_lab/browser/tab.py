@@ -120,6 +120,8 @@ class Tab:
         if reply.get("errorText"):
             raise SourceError(f"Cannot reach {shown}: {reply['errorText']}.")
         await self.settle(quiet)
+        if self.network.fault:
+            raise self.network.fault
         if fault := self._arrival_fault(url):
             raise SourceError(f"{shown} {fault}.")
         if self.network.status >= 400:
@@ -143,6 +145,7 @@ class Tab:
         start = loaded_at = time.monotonic()
         self._documents = 0
         while not self.session.closed and time.monotonic() - start < UNANSWERED:
+            self.recorder.check_size()
             if self._documents > MAX_DOCUMENTS:
                 return
             if self._is_loading():
@@ -156,7 +159,7 @@ class Tab:
             # The rest of the wait is idle time, in which the recorder can get ahead.
             if still >= quiet / 3:
                 self.recorder.prepare(self.sessions)
-            await asyncio.sleep(max((quiet if still >= quiet / 3 else quiet / 3) - still, _POLL))
+            await asyncio.sleep(max(quiet / 3 - still, min(quiet - still, 2 * _POLL), _POLL))
         if self.session.fault:
             raise BrowserError(self.session.fault)
         await self._dom_quiet_for()

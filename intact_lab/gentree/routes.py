@@ -10,6 +10,7 @@ from intact_lab.gentree.attribution import Attribution, Author, Evidence
 from intact_lab.gentree.kinds import FIELDS, ONE_LINE_FIELDS, SUBMITTERS
 from intact_lab.gentree.outline import Outline
 from intact_lab.gentree.sites import resolve
+from intact_lab.gentree.snapshot import WriteKind
 from intact_lab.gentree.taxonomy import Rule
 
 _WEB_SCHEMES = ("http:", "https:", "about:", "blob:", "data:", "file:")
@@ -76,6 +77,12 @@ class Routes:
             if base.target is None and ("target" in node.attributes or "target" in writes):
                 base.target_evidence |= steering(index)
                 base.target = node.attributes.get("target")
+        for index, blame in enumerate(self._attribution.own):
+            for write in outline.nodes[index].writes if blame else ():
+                if write.kind is WriteKind.REMOVED and write.detail.startswith("base["):
+                    base = bases[outline.nodes[index].frame]
+                    evidence = base.url_evidence if write.detail == "base[href]" else base.target_evidence
+                    evidence |= dict.fromkeys(self._attribution.of_write(write), index)
         for root in outline.roots:
             frame, owner = outline.frames[outline.nodes[root].frame], outline.parents[root]
             if owner >= 0 and frame.url.startswith("about:") and frame.id not in located:

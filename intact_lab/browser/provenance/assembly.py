@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from intact_lab.browser.provenance.authorship import UNKNOWN_SITES, Authorship, Blame, Code, Sites, is_served
-from intact_lab.browser.provenance.capture import LIMITS, Captured, past_limit
+from intact_lab.browser.provenance.capture import Captured
+from intact_lab.browser.provenance.limits import LIMITS, past_limit
 from intact_lab.browser.provenance.reading import Past, Row
 from intact_lab.gentree.sites import site_of
 from intact_lab.gentree.snapshot import Box, Frame, Node, Script, Snapshot, Write, WriteKind

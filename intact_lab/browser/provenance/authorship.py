@@ -36,6 +36,8 @@ class Code:
     length: int
     markup: Markup
     evaluated_by: "set[Code | None]" = field(default_factory=set)
+    suspects: "frozenset[Code | None]" = frozenset()
+    """Who could have put it in the document unseen."""
 
 
 class Blame(NamedTuple):
@@ -120,6 +122,8 @@ class Authorship:
     def _hands(self, code: Code, home: str | None) -> Iterator[Code | str | None]:
         writers = self._text_writers(code)
         yield from code.evaluated_by | _everyone(writers)
+        if not writers and _plain(code.url) == _plain(code.markup.url):
+            yield from code.suspects
         if code.markup.replaced_by:
             yield from code.markup.replaced_by.everyone
         if is_served(code.url):

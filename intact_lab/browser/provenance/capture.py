@@ -11,23 +11,17 @@ import msgspec
 from intact_lab.browser.cdp import CdpError, Json, Session
 from intact_lab.browser.provenance.authorship import Blame
 from intact_lab.browser.provenance.documents import Document, Renderer
+from intact_lab.browser.provenance.limits import LIMITS, past_limit
 from intact_lab.browser.provenance.reading import Reading
-from intact_lab.errors import LimitError
 
-LIMITS = {"elements": 250_000, "nesting": 1_000, "frames": 500}
 PATIENCE = 5.0
 """Seconds that a frame in another process gets to answer before it is listed as missed."""
 
 _PICTURE = {"format": "jpeg", "quality": 70, "optimizeForSpeed": True}
-_WORDS = {"elements": "elements", "nesting": "levels of nested elements", "frames": "frames"}
 _LEVELS_AT_ONCE = 48
 """Chromium refuses to send JSON that is nested much deeper."""
 
 _decode = msgspec.json.Decoder(Reading).decode
-
-
-def past_limit(limit: str) -> LimitError:
-    return LimitError(f"The page has more than {LIMITS[limit]:,} {_WORDS[limit]}, which is the limit.")
 
 
 @dataclass

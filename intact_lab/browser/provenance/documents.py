@@ -111,6 +111,8 @@ class Renderer:
         self.stacks = Stacks()
         self.root: Json = {}
         """Its highest frame, as last reported."""
+        self.size = 0
+        """The elements in the document that it last saw grow or change a lot."""
         self._chromium = chromium
         self._authorship = authorship
         self._serials = serials
@@ -182,7 +184,7 @@ class Renderer:
 
     def _cleared(self, _: Json) -> None:
         # The next document may be in another process, whose ids start again.
-        self.stacks = Stacks()
+        self.stacks, self.size = Stacks(), 0
         for known in (self.documents, self._worlds, self._ledgers):
             known.clear()
 
@@ -210,6 +212,12 @@ class Renderer:
                 self._succeeded(key)
             case ["evaluates"]:
                 self.stacks.evaluator = self.stacks.blame(trace)
+            case ["evaluated"]:
+                self.stacks.evaluator = None
+            case ["conceals"]:
+                self.stacks.concealers |= self.stacks.blame(trace).everyone
+            case ["size", elements]:
+                self.size = elements
             case ["sample", key, signature]:
                 self.stacks.sample(trace, key, signature)
             case ["authored", rows]:

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent
-_PAGE = "natives tell stack calls svg surface callbacks delegates start"
+_PAGE = "natives tell shared stack calls svg surface listeners callbacks delegates start"
 _LEDGER = "dom traces history code written changes documents fields generated scene reader start"
 
 

@@ -18,6 +18,7 @@ from intact_lab.browser.provenance.assembly import Assembly, node_id
 from intact_lab.browser.provenance.authorship import Authorship, is_served
 from intact_lab.browser.provenance.capture import capture
 from intact_lab.browser.provenance.documents import WORLD, Document, Ledger, Renderer
+from intact_lab.browser.provenance.limits import LIMITS, past_limit
 from intact_lab.errors import BrowserError, IntactError
 from intact_lab.gentree.snapshot import Snapshot
 
@@ -93,7 +94,7 @@ class Recorder:
     def prepare(self, sessions: Sequence[Session]) -> None:
         """Start a snapshot in the time that is spent making sure that the page has gone quiet."""
         if self._renderers and (not self._ahead or self._ahead.task.done()):
-            self._ahead = _Ahead()
+            self._ahead = self._ahead or _Ahead()
             self._ahead.task = self._chromium.spawn(self._take_ahead(self._ahead, sessions))
 
     async def resolve(self, id: str) -> Handle:
@@ -122,6 +123,13 @@ class Recorder:
                     if number.get("value"):
                         return node_id(ledger.serial, number["value"])
         return None
+
+    def check_size(self) -> None:
+        """Refuse a page that has outgrown the limit, without waiting for the rest of it."""
+        for renderer in self._live():
+            elements, renderer.size = renderer.size, 0
+            if elements > LIMITS["elements"]:
+                raise past_limit("elements")
 
     async def quiet_for(self) -> float:
         """Seconds since the last change to the DOM of any frame."""
@@ -165,7 +173,10 @@ class Recorder:
         return None if None in answers.values() else (tuple(sessions), documents, *answers.items())
 
     async def _take_ahead(self, ahead: _Ahead, sessions: Sequence[Session]) -> None:
-        ahead.scene = await self._state("scene", sessions)
+        scene = await self._state("scene", sessions)
+        if scene == ahead.scene and time.monotonic() + FRESH / 2 < ahead.expires:
+            return
+        ahead.scene, ahead.taken, ahead.expires = scene, None, math.inf
         # Whoever asks for a snapshot will meet the fault again, if it is still there.
         with contextlib.suppress(IntactError):
             if ahead.scene:
@@ -177,10 +188,11 @@ class Recorder:
         if not ahead:
             return None
         try:
-            if time.monotonic() > ahead.expires or await self._state("scene", sessions) != ahead.scene:
+            scene = await self._state("scene", sessions)
+            if scene != ahead.scene or time.monotonic() > ahead.expires:
                 return None
             await ahead.task
-            return ahead.taken
+            return ahead.taken if scene == ahead.scene else None
         finally:
             ahead.task.cancel()
 

@@ -31,6 +31,8 @@ class Stacks:
         self.codes: dict[tuple[str, str, Markup, frozenset[Code | None]], Code] = {}
         self.evaluator: Blame | None = None
         """The stack that last reached for `eval`. The browser names only the frame that compiles."""
+        self.concealers: frozenset[Code | None] = frozenset()
+        """Who has parsed markup that may hold a closed shadow root, and code in it that nobody saw."""
         self._by_id: dict[str, Code] = {}
         self._by_key: defaultdict[str, set[Code]] = defaultdict(set)
         self._samples: dict[str, frozenset[Code | None]] = {}
@@ -53,7 +55,7 @@ class Stacks:
         key = (url, digest, markup, creators)
         if key not in self.codes:
             self.codes[key] = Code(
-                f"s{len(self.codes)}", url, digest, parsed["length"], markup, set(creators)
+                f"s{len(self.codes)}", url, digest, parsed["length"], markup, set(creators), self.concealers
             )
         code = self._by_id[parsed["scriptId"]] = self.codes[key]
         # As `page/stack.js` names it, which cannot see the hash of a script from another origin.

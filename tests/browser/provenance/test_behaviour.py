@@ -103,6 +103,20 @@ def test_a_third_partys_app_on_the_sites_copy_of_a_framework_is_its_own(site, vi
 
 
 @needs_npm
+def test_sharing_jquerys_one_listener_with_a_third_party_taints_nothing(site, visit):
+    files = {
+        "shop.example/index.html": '<p id="own"></p><script src="/jquery.js"></script>'
+        '<script src="https://ads.example/a.js"></script>'
+        '<script>$(window).on("load", () => own.append(1))</script>',
+        "shop.example/jquery.js": (MODULES / LIBRARIES["jquery"][0]).read_text(),
+        "ads.example/a.js": '$(window).on("load", () => {})',
+    }
+    with visit(site(files)) as page:
+        own = by_id(tree_of(page), "own")
+    assert (own.text, own.party) == ("1", "first")
+
+
+@needs_npm
 def test_react_props_are_reported_as_delegated(site, visit):
     with visit(counter(site, "react", "shop.example")) as page:
         nodes = tree_of(page).snapshot.nodes

@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 from intact_lab.browser.provenance import capture
+from intact_lab.browser.provenance.limits import LIMITS, check_tags
 from intact_lab.errors import BrowserError, LimitError
 from intact_lab.gentree import GenTree
 
@@ -237,6 +238,25 @@ def test_a_page_that_never_stops_changing_keeps_a_short_history(show, monkeypatc
     ],
 )
 def test_a_page_past_a_limit_is_refused(show, monkeypatch, limit, html, message):
-    monkeypatch.setitem(capture.LIMITS, limit, 8)
-    with show(html) as page, pytest.raises(LimitError, match=message):
+    monkeypatch.setitem(LIMITS, limit, 8)
+    with pytest.raises(LimitError, match=message), show(html) as page:
         snapshot_of(page)
+
+
+@pytest.mark.parametrize(
+    "html",
+    ["<p>" * 101, "<body><script>document.body.innerHTML = '<p>'.repeat(20000); for (;;);</script>"],
+    ids=["in its markup", "by a script that never ends"],
+)
+def test_too_many_elements_are_refused_before_the_page_has_loaded(show, monkeypatch, html):
+    monkeypatch.setitem(LIMITS, "elements", 100)
+    with pytest.raises(LimitError, match="more than 100 elements"), show(html):
+        pass
+
+
+def test_tags_that_make_no_element_do_not_count(monkeypatch):
+    monkeypatch.setitem(LIMITS, "elements", 2)
+    markup = b"<p title='<b<b<b'></p><!-- <b><b><b> --><SCRIPT>'<b><b><b>'</script><p>"
+    check_tags(markup)
+    with pytest.raises(LimitError):
+        check_tags(markup + b"<p>")

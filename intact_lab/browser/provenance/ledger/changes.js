@@ -63,6 +63,7 @@ function changedAttribute(element, { attributeName: name, attributeNamespace = n
   // The browser itself opens and closes these for a person.
   if (call === NOBODY && name === "open" && /^(details|dialog)$/.test(tagOf(element))) return;
   record(element, newWrite("changed", call, name.toLowerCase()));
+  if (name === "type") notePassword(element);
   if (MAY_HOLD_CODE.test(name)) {
     const value = Element.prototype.getAttributeNS.call(element, attributeNamespace, name);
     if (value) noteAttribute(name, value, call);
@@ -105,12 +106,19 @@ function spoke(parent, call) {
 }
 
 const SAYS_NOTHING = /^(script|style|link|meta|template|noscript)$/;
-const SPEAKS_WITHOUT_TEXT = "base, option, [alt], [aria-label]";
+const holds = (element, selector) => matches(element, selector) || select(element, selector);
 const saysSomething = (element) =>
   !SAYS_NOTHING.test(tagOf(element)) &&
-  (!isBlank(textOf(element)) ||
-    matches(element, SPEAKS_WITHOUT_TEXT) ||
-    select(element, SPEAKS_WITHOUT_TEXT));
+  (!isBlank(textOf(element)) || holds(element, "option, [alt], [aria-label]"));
+
+function removed(parent, child, call) {
+  const blame = (element, detail = "") =>
+    record(element, newWrite("removed", call, detail, makersOf(child).at(-1)));
+  for (const base of ["base[href]", "base[target]"]) if (holds(child, base)) blame(parent, base);
+  if (saysSomething(child)) blame(parent);
+  const form = closest(parent, "form");
+  if (form && holds(child, "input, select, textarea")) blame(form);
+}
 
 function changedChildren(parent, { addedNodes, removedNodes }, call) {
   const element = speakerOf(parent);
@@ -118,9 +126,7 @@ function changedChildren(parent, { addedNodes, removedNodes }, call) {
     watch(node);
     if (isConnected(parent)) node[PLACED] = true;
     if (isText(node) && !isBlank(node.data)) spoke(parent, call);
-    else if (element && isElement(node) && saysSomething(node)) {
-      record(element, newWrite("removed", call, "", makersOf(node).at(-1)));
-    }
+    else if (element && isElement(node)) removed(element, node, call);
   }
   if (removedNodes.length) keepReparsed(addedNodes, removedNodes);
   for (const node of addedNodes) {
@@ -160,6 +166,7 @@ function mark(node, write) {
   record(node, write);
   if (!isElement(node)) return;
   noteAttributes(node, write.call);
+  notePassword(node);
   if (tagOf(node) === "script") noteScript(node);
 }
 
@@ -208,7 +215,9 @@ function watchInner(root) {
 function reach(root, element = root.host) {
   if (root[WATCHED]) return;
   watchInner(root);
-  for (const call of element ? makersOf(element) : []) created(root, call);
+  if (!element) return;
+  const declarers = root.host?.[DECLARERS] ?? [];
+  for (const call of [...makersOf(element), ...declarers]) created(root, call);
 }
 
 /**

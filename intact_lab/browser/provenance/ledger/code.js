@@ -5,8 +5,9 @@ const SCRIPT_URL = /^[\0- ]*javascript:/i;
 const codeReports = [];
 
 function reportCode(code, calls) {
-  // V8 and Python would hash half a surrogate pair differently, so such text goes by its length.
-  report(code.isWellFormed() ? ["code", code] : ["length", `${code.length}`], calls);
+  // V8 and Python would hash a null or half a surrogate pair differently, so such text goes by its length.
+  const isHashable = code.isWellFormed() && !code.includes("\0");
+  report(isHashable ? ["code", code] : ["length", `${code.length}`], calls);
 }
 
 function report(message, calls) {
@@ -37,10 +38,18 @@ function noteAttributes(element, call) {
   }
 }
 
+let mayBeConcealed = false;
+
+/** No observer sees the code in a closed root that markup declares. From now on, all other code is reported. */
+function conceals() {
+  mayBeConcealed = true;
+  console.trace("conceals");
+}
+
 /** Whoever has touched a script element so far answers for what it holds or loads. */
 function noteScript(script) {
   const calls = writesOf(script[HISTORY]).map(({ call }) => call);
-  if (calls.every((call) => call.isBatch)) return;
+  if (!mayBeConcealed && calls.every((call) => call.isBatch)) return;
   const source = script.src ?? script.href?.baseVal;
   if (source) report(["address", URL.parse(source, script.baseURI)?.href ?? source], calls);
   let code = "";

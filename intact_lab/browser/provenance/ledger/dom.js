@@ -22,6 +22,7 @@ const attributesOf = member(Element, "attributes");
 const attributeOf = member(Element, "getAttribute");
 const openShadowOf = member(Element, "shadowRoot");
 const matches = member(Element, "matches");
+const closest = member(Element, "closest");
 const select = member(Element, "querySelector");
 const formFields = member(HTMLFormElement, "elements");
 const listen = member(EventTarget, "addEventListener");
@@ -31,6 +32,7 @@ const { ELEMENT_NODE, ATTRIBUTE_NODE, TEXT_NODE, CDATA_SECTION_NODE, DOCUMENT_NO
 const isElement = (node) => typeOf(node) === ELEMENT_NODE;
 const isText = (node) => typeOf(node) === TEXT_NODE || typeOf(node) === CDATA_SECTION_NODE;
 const hostOf = (node) => (typeOf(node) === DOCUMENT_FRAGMENT_NODE && node.host) || null;
+const sizeOf = (doc) => Document.prototype.getElementsByTagName.call(doc, "*").length;
 const isBlank = (text) => !/\S/.test(text);
 
 /** The element that a child of `node` speaks for, if there is one. */

@@ -5,6 +5,13 @@ const VALUE = Symbol("the last value that a script, a person or the markup accou
 /** The call behind a person's own editing. */
 const PERSON = {};
 
+const WAS_PASSWORD = Symbol("a button that shows a password does not make it less of one");
+
+function notePassword(element) {
+  if (tagOf(element) !== "input") return;
+  if (element.type === "password" || /-password\b/.test(element.autocomplete)) element[WAS_PASSWORD] = true;
+}
+
 function fieldsOf(node) {
   if (!node || !isElement(node)) return [];
   switch (tagOf(node)) {
@@ -13,7 +20,7 @@ function fieldsOf(node) {
     case "select":
       return [node];
     case "option":
-      return [node.closest("select") ?? node];
+      return [node, node.closest("select")].filter(Boolean);
     default:
       return [];
   }

@@ -1,8 +1,10 @@
 // Text that stylesheets generate, and whose stylesheets they are.
 
-const MAY_GENERATE = /(?<![\w-])content|list-style|--|\\/i;
+const MAY_GENERATE = /(?<![\w-])content|list-style|quotes|counter-style|--|\\/i;
 const STRING = /url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"/g;
-const COMPUTED = /\b(var|attr)\(/;
+const COUNTER = /\bcounters?\(|-quote\b/;
+/** Whether it calls a function, so that its text cannot be told from the rule. */
+const isComputed = (value) => value.replace(STRING, "").includes("(");
 
 /** The rules of each sheet that the page's origin may not read, by URL; null if Python has no text for it. */
 const fetchedSheets = new Map();
@@ -31,7 +33,7 @@ function readStyleWrites() {
     for (const { style } of styleRules(parseSheet(text).cssRules)) {
       for (const property of style) {
         const value = style.getPropertyValue(property);
-        if (!value.includes('"') && !COMPUTED.test(value) && !value.includes("'")) continue;
+        if (!/["'(]|-quote/.test(value)) continue;
         if (!styleWriters.has(value)) styleWriters.set(value, new Map());
         styleWriters.get(value).set(call.trace ? referenceOf(call) : call, call);
       }
@@ -39,9 +41,15 @@ function readStyleWrites() {
   }
 }
 
+/** What an at-rule or a `style` attribute amounts to. */
+const ruleOf = (declarations) => parseSheet(`* { ${declarations} }`).cssRules[0];
+
 function* styleRules(rules) {
   for (const rule of rules) {
     if (rule.style) yield rule;
+    else if (rule.initialValue) yield ruleOf(`${CSS.escape(rule.name)}: ${rule.initialValue}`);
+    else if (rule instanceof CSSCounterStyleRule)
+      yield Object.assign(ruleOf(`content: counter(any, ${CSS.escape(rule.name)})`), { defines: rule.name });
     if (rule.cssRules?.length) yield* styleRules(rule.cssRules);
   }
 }
@@ -55,6 +63,8 @@ function shownText(content) {
   );
   return /[^\s\p{Co}\p{Cf}]/u.test(plain) ? plain : "";
 }
+
+const speaks = (value) => shownText(value) || COUNTER.test(value);
 
 /** The sheet and those that it imports, each as its rules and the URLs that led to it. */
 function* withImports(sheet, href, urls, unread) {
@@ -92,24 +102,31 @@ function generatorsOf(sheet) {
   if (!generatorsBySheet.has(sheet)) {
     const generators = [];
     for (const rule of styleRules(sheet.cssRules)) {
-      const value = rule.style.content || rule.style.listStyleType;
-      if (value && (COMPUTED.test(value) || shownText(value))) generators.push({ rule, value });
+      const { style } = rule;
+      // A shorthand that calls a function has no parts until it is computed.
+      for (const value of [style.content, style.listStyleType || style.listStyle, style.quotes]) {
+        if (isComputed(value) || speaks(value))
+          generators.push({ rule, value, isInherited: value !== style.content });
+      }
     }
     generatorsBySheet.set(sheet, generators);
   }
   return generatorsBySheet.get(sheet);
 }
 
+/** They show a list style or quotation marks that they inherit. */
+const HEIRS = "li, q";
+const INLINE_GENERATORS = `:is([style*=list-style i], [style*=quotes i]):is([style*='"'], [style*="'"], [style*="("])`;
 const REACHES_OUT = /&|:host|:scope|::part|::slotted/i;
 
 /** The elements that a rule may apply to; all of them if its selector cannot be run by itself. */
-function candidates({ selectorText, parentRule }, root, everything) {
+function candidates({ rule: { selectorText, parentRule }, isInherited }, root, everything) {
   if (!selectorText || parentRule?.selectorText || REACHES_OUT.test(selectorText)) return everything;
   try {
     const selector = selectorText
       .replace(/(^|[\s>+~(,])(?=::)/g, "$1*")
       .replace(/::(before|after|marker)\b/g, "");
-    return root.querySelectorAll(selector);
+    return root.querySelectorAll(isInherited ? `${selector}, :is(${selector}) :is(${HEIRS})` : selector);
   } catch {
     return everything;
   }
@@ -117,8 +134,8 @@ function candidates({ selectorText, parentRule }, root, everything) {
 
 /** Each sheet of these roots, as `{ sheet, urls, root, owner }`. Adds to `unread` those that Python must fetch. */
 function sheetsOf(roots, unread) {
-  return roots.flatMap((root) =>
-    [...root.styleSheets, ...root.adoptedStyleSheets].flatMap((top) =>
+  return roots.flatMap((root) => [
+    ...[...root.styleSheets, ...root.adoptedStyleSheets].flatMap((top) =>
       Array.from(withImports(top, top.href, [], unread), ([sheet, urls]) => ({
         sheet,
         urls,
@@ -126,7 +143,14 @@ function sheetsOf(roots, unread) {
         owner: top.ownerNode,
       })),
     ),
-  );
+    ...Array.from(root.querySelectorAll(INLINE_GENERATORS), (owner) => ({
+      sheet: { cssRules: [ruleOf(attributeOf(owner, "style"))] },
+      urls: [],
+      root,
+      owner,
+      only: [owner, ...Element.prototype.querySelectorAll.call(owner, HEIRS)],
+    })),
+  ]);
 }
 
 /** The calls and the URLs behind one declared value of a sheet. */
@@ -139,7 +163,7 @@ function blameSheet(found, { urls, owner }, value) {
 }
 
 function blameVariables(found, sheets, element, value, seen = new Set()) {
-  for (const [, name] of value.matchAll(/var\(\s*(--[^\s,)]+)/g)) {
+  for (const [, name] of value.matchAll(/var\(\s*(--[^\s,)]+)/gi)) {
     if (seen.has(name)) continue;
     seen.add(name);
     for (const [source, declared] of declarationsOf(sheets, name)) {
@@ -172,13 +196,21 @@ function contentOf(element, pseudo) {
   return display === "none" || visibility !== "visible" ? "" : content;
 }
 
+/** The computed marker, list style, `::before`, `::after` and quotation marks. */
 function generatedValues(element) {
   const own = getComputedStyle(element);
-  const marker =
-    own.display === "list-item"
-      ? [getComputedStyle(element, "::marker").content, own.listStyleType]
-      : ["", ""];
-  return [...marker, contentOf(element, "::before"), contentOf(element, "::after")];
+  if (!isRendered(element) && own.display !== "contents") return [];
+  const marker = own.display.includes("list-item")
+    ? [getComputedStyle(element, "::marker").content, own.listStyleType]
+    : ["", ""];
+  const sides = [contentOf(element, "::before"), contentOf(element, "::after")];
+  return [...marker, ...sides, sides.some((side) => side.includes("-quote")) ? own.quotes : ""];
+}
+
+function mayBeBehind({ rule, value }, computed) {
+  if (rule.defines) return computed.some((each) => each.includes(rule.defines));
+  if (isComputed(value)) return computed.some(speaks);
+  return computed.some((each) => speaks(each) && shownText(each) === shownText(value));
 }
 
 /** For each element with generated text: `{ before, after, calls, urls }`. */
@@ -187,13 +219,12 @@ function generatedText(sheets, elements) {
   const values = new Map();
   const generated = new Map();
   for (const source of sheets) {
-    for (const { rule, value } of generatorsOf(source.sheet)) {
-      for (const element of candidates(rule, source.root, elements)) {
-        if (!values.has(element))
-          values.set(element, isRendered(element) ? generatedValues(element).map(shownText) : []);
-        const texts = values.get(element);
-        if (!(COMPUTED.test(value) ? texts.some(Boolean) : texts.includes(shownText(value)))) continue;
+    for (const generator of generatorsOf(source.sheet)) {
+      for (const element of source.only ?? candidates(generator, source.root, elements)) {
+        if (!values.has(element)) values.set(element, generatedValues(element));
+        if (!mayBeBehind(generator, values.get(element))) continue;
         if (!generated.has(element)) {
+          const texts = values.get(element).map(shownText);
           generated.set(element, {
             before: texts.slice(0, 3).join(""),
             after: texts[3],
@@ -201,8 +232,8 @@ function generatedText(sheets, elements) {
             urls: new Set(),
           });
         }
-        blameSheet(generated.get(element), source, value);
-        blameVariables(generated.get(element), sheets, element, value);
+        blameSheet(generated.get(element), source, generator.value);
+        blameVariables(generated.get(element), sheets, element, generator.value);
       }
     }
   }

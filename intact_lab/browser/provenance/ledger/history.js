@@ -3,7 +3,7 @@
 const HISTORY = Symbol("history");
 const SHORT = 12;
 
-/** `maker` is, for a removal, the call that created what was removed. */
+/** `maker` is, for a removal, the call that created the child or added the listener. */
 const newWrite = (kind, call, detail = "", maker = null) => ({
   kind,
   call,
@@ -13,7 +13,12 @@ const newWrite = (kind, call, detail = "", maker = null) => ({
   to: null,
 });
 
+/** Often enough that Python hears of an oversized page while it is still being built. */
+const COUNT_EVERY = 20_000;
+let recorded = 0;
+
 function record(node, write) {
+  if (++recorded % COUNT_EVERY === 0) console.debug("size", sizeOf(documentOf(node) ?? node));
   const before = node[HISTORY];
   write.call.used = true;
   if (write.from !== before) {

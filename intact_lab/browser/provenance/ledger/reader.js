@@ -29,11 +29,18 @@ function styleOf(element, tag, isShown) {
   return style;
 }
 
-const WAS_PASSWORD = Symbol("a button that shows a password does not make it less of one");
+function forgetPassword({ attributes = {} }, { value, defaultValue }) {
+  delete attributes.value;
+  // Some scripts mirror what is typed.
+  for (const name in attributes) {
+    const isMirror = /^(data-|aria-value)/.test(name) && [value, defaultValue].includes(attributes[name]);
+    if (isMirror && attributes[name]) delete attributes[name];
+  }
+}
 
 function describeField(row, field, tag) {
-  if (tag === "input" && field.type === "password") field[WAS_PASSWORD] = true;
-  if (field[WAS_PASSWORD]) delete row.attributes?.value;
+  notePassword(field);
+  if (field[WAS_PASSWORD]) forgetPassword(row, field);
   else if (tag !== "button") {
     checkValue(field);
     row.value = field.value;
@@ -54,6 +61,8 @@ function describe(element, isLaidOut, scrollX, scrollY) {
       (name, i) => (row.attributes[name] ??= attributeOf(element, name) ?? attributesOf(element)[i].value),
     );
   }
+  // The frame's elements are read in their own right, and its markup may hold a password.
+  if (tag === "iframe" && /password/i.test(row.attributes?.srcdoc)) row.attributes.srcdoc = "";
   if (FIELD.test(tag) && "form" in element) describeField(row, element, tag);
   else if (tag === "option" && element.selected) row.checked = true;
   if (!isLaidOut) return row;
@@ -151,7 +160,7 @@ function findDelegates(doc, elements) {
 }
 
 function read(doc, limits) {
-  if (doc.getElementsByTagName("*").length > limits.elements) return { excess: "elements" };
+  if (sizeOf(doc) > limits.elements) return { excess: "elements" };
   const unread = new Set();
   sheetsOf([doc], unread);
   if (unread.size) return { unread: [...unread] };

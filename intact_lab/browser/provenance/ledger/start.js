@@ -26,7 +26,6 @@ const HEARD = {
     if (subject) meet(subject, calls.at(-1));
     if (subject && isElement(subject) && tagOf(subject) === "template" && subject.content)
       reach(subject.content, subject);
-    if (subject?.type === "password") subject[WAS_PASSWORD] = true;
     calls.push({
       subject,
       parent: subject && parentOf(subject),
@@ -52,7 +51,11 @@ const HEARD = {
   },
   sign: (signature) => sign(leaving, signature),
   sample: (text) => console.trace("sample", ...text.split("\0")),
-  evaluates: () => console.trace("evaluates"),
+  evaluates() {
+    console.trace("evaluates");
+    // Libraries also reach for it only to keep it, and must not answer for the next script's code.
+    queueMicrotask(() => console.debug("evaluated"));
+  },
   made(node, call) {
     // A custom element that is upgraded, and a table's existing head, were made before.
     if (node[WATCHED] || rootOf(node) !== node) return;
@@ -96,7 +99,10 @@ const HEARD = {
     owe(call.subject, markup, call);
     parsings++;
   },
-  mayHideRoots: () => void parsings++,
+  mayHideRoots() {
+    parsings++;
+    conceals();
+  },
   styled: noteStyle,
   code: (code, call) => reportCode(code, [call]),
   address: (url, call) => report(["address", url], [call]),
@@ -104,11 +110,22 @@ const HEARD = {
     const listeners = (call.subject[LISTENERS] ??= new Map());
     // Adding a listener again does nothing, so its first author stays.
     if (listeners.has(key) && !/^(window)?on /.test(key)) return;
+    HEARD.stopsListening(key, call);
     listeners.set(key, newWrite("listens", call, key.slice(key.indexOf(" ") + 1)));
     call.used = true;
     revision++;
   },
-  stopsListening: (key, { subject }) => void (subject[LISTENERS]?.delete(key) && revision++),
+  stopsListening(key, call) {
+    const { subject } = call;
+    const handler = `on${key.slice(key.indexOf(" ") + 1)}`;
+    const maker = subject[LISTENERS]?.get(key)?.call;
+    const isInline = key.startsWith("on ") && isElement(subject) && attributeOf(subject, handler) !== null;
+    if (!maker && !isInline) return;
+    subject[LISTENERS]?.delete(key);
+    // Taking away another's listener changes what the element does.
+    record(subject, newWrite("removed", call, handler, isInline ? null : maker));
+    revision++;
+  },
   delegate: (element) => void (delegate = element),
   delegated: (type) => void delegates.set(delegate, (delegates.get(delegate) ?? new Set()).add(type)),
 };

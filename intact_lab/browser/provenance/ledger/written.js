@@ -24,6 +24,7 @@ function owe(doc, markup, call) {
   const earlier = debts.findLast(({ unfinished }) => unfinished);
   const whole = (earlier?.unfinished ?? "") + markup;
   if (earlier) earlier.unfinished = "";
+  if (/shadowrootmode/i.test(whole)) declaresRoot(doc, call);
   const finished = whole.replace(UNFINISHED_TAG, "");
   debts.push({
     calls: [...new Set([call, ...(earlier?.calls ?? [])])],
@@ -37,6 +38,14 @@ function owe(doc, markup, call) {
     ),
     unfinished: whole.slice(finished.length),
   });
+}
+
+const DECLARERS = Symbol("the writers of markup that may have given this element its shadow root");
+
+// The root goes to whichever element the parser has open, and no observer is told.
+function declaresRoot(doc, call) {
+  conceals();
+  eachBelow(doc, (node) => void (isElement(node) && !shadowOf(node) && (node[DECLARERS] ??= []).push(call)));
 }
 
 function take(tags, tag) {

@@ -1,38 +1,4 @@
-// Listeners, and functions that run after whoever arranged it has left the stack.
-
-const listenerIds = new WeakMap();
-let listenerCount = 0;
-
-function listenerId(listener) {
-  if (!lookUp(listenerIds, listener)) store(listenerIds, listener, ++listenerCount);
-  return lookUp(listenerIds, listener);
-}
-
-const listenerTarget = (self) => (self === ownWindow || self == null ? ownWindow.document : asNode(self));
-
-function changeListeners(native, self, args, name, key) {
-  const target = listenerTarget(self);
-  if (!target) return apply(native, self, args);
-  return bracket(native, self, args, target, () =>
-    tellText(name, `${target === self ? "" : "window"}${key}`),
-  );
-}
-
-const listening = (name) => (native, self, args) => {
-  if (args.length < 2 || !isObject(args[1])) return apply(native, self, args);
-  const options = args.length > 2 ? args[2] : false;
-  const capture = !!(isObject(options) ? options.capture : options);
-  // Read once, so that the browser and the ledger agree on which listener is meant.
-  if (isObject(options)) args[2] = { __proto__: options, capture };
-  return changeListeners(native, self, args, name, `${listenerId(args[1])}${capture} ${textOf(args, 0)}`);
-};
-
-function wrapHandler(owner, property) {
-  const key = `on ${slice(property, 2)}`;
-  wrap(owner, property, "set", (native, self, args) =>
-    changeListeners(native, self, args, isObject(args[0]) ? SAY.listens : SAY.stopsListening, key),
-  );
-}
+// Functions that run after whoever arranged it has left the stack.
 
 /** Our own frames, and then the caller's. */
 const CALLER = 6;
@@ -45,6 +11,7 @@ function scheduling(depth, callbacks) {
     for (let i = 0; i < callbacks && i < args.length; i++) {
       if (typeof args[i] === "function") args[i] = carrying(args[i], depth);
     }
+    const { carried } = shared;
     scheduled[carried] = (scheduled[carried] ?? 0) + 1;
     if (scheduled[carried] % SAMPLE_EVERY === 0) sample("");
     return apply(native, self, args);
@@ -97,8 +64,7 @@ function watchEval() {
 function wrapCallbacks() {
   watchEval();
   followMessageChannels();
-  wrap(EventTarget.prototype, "addEventListener", "value", listening(SAY.listens));
-  wrap(EventTarget.prototype, "removeEventListener", "value", listening(SAY.stopsListening));
+  wrap(XMLHttpRequest.prototype, "send", "value", scheduling(0, 0));
   const later = scheduling(Infinity, 1);
   for (const name of ["requestAnimationFrame", "requestIdleCallback", "queueMicrotask"]) {
     wrap(window, name, "value", later);

@@ -1,7 +1,6 @@
 // A wrapper does not know what its call does. It brackets the call, and the ledger's observer sees the rest.
 
-/** Each view (`style`, `dataset`, `options`) that the page holds, and the real object behind it. */
-const behind = new WeakMap();
+const { behind } = shared;
 const views = new WeakMap();
 const real = (value) => lookUp(behind, value) ?? value;
 

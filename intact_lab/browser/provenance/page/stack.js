@@ -1,7 +1,6 @@
 // Who is running, as far as the page's own world can see. The browser's trace is the evidence; this adds
 // what a trace can lose: frames past the 200th, the maker of a bound function, and a timer's origin.
 
-const SEPARATOR = "\n";
 const formatter = { __proto__: null, value: (_, sites) => sites, writable: true, configurable: true };
 
 // Null when the page has locked `Error` so that a stack cannot be trusted.
@@ -22,9 +21,6 @@ function callSites(limit) {
   }
 }
 
-/** The keys of the scripts that scheduled or bound whatever is running. */
-let carried = SEPARATOR;
-
 function withScripts(keys, sites) {
   let lastHash = false;
   let lastUrl;
@@ -44,9 +40,6 @@ function withScripts(keys, sites) {
   return keys;
 }
 
-/** Numbers the outermost carrying function that is running; 0 when there is none. */
-let run = 0;
-let runCount = 0;
 const REALM = Math.random();
 
 /** For each message of a `MessageChannel`, the keys of those who posted it. Schedulers such as React's use one. */
@@ -55,7 +48,7 @@ const currentEvent = getterOf(window, "event");
 
 function allCarried() {
   const keys = lookUp(posters, currentEvent(ownWindow));
-  return keys ? merged(carried, keys) : carried;
+  return keys ? merged(shared.carried, keys) : shared.carried;
 }
 
 /**
@@ -65,7 +58,7 @@ function allCarried() {
 function signature() {
   const sites = callSites(Infinity);
   if (!sites) return `\t\t${allCarried()}`;
-  const start = run ? `run ${REALM} ${run}` : sites[sites.length - 1].getPosition();
+  const start = shared.run ? `run ${shared.run}` : sites[sites.length - 1].getPosition();
   return `${start}\t${withScripts(SEPARATOR, sites)}\t${allCarried()}`;
 }
 
@@ -80,29 +73,41 @@ function sample(key) {
 /** The keys of the scripts in the innermost `depth` frames, and the carried ones. */
 function origin(depth) {
   const sites = callSites(depth);
-  return sites
-    ? withScripts(allCarried(), sites)
-    : SEPARATOR + sample(`${REALM}-${++sampleCount}`) + SEPARATOR;
+  if (!sites) return SEPARATOR + sample(`${REALM}-${++sampleCount}`) + SEPARATOR;
+  const keys = withScripts(SEPARATOR, sites);
+  // Built-ins that call each other can fill those frames.
+  return keys === SEPARATOR && sites.length === depth ? origin(Infinity) : merged(allCarried(), keys);
+}
+
+/** The key of the first script among the innermost `depth` frames, seen from the top or from the bottom. */
+function oneScript(depth, fromBottom) {
+  const sites = callSites(depth) ?? [];
+  let keys = SEPARATOR;
+  for (let i = 0; i < sites.length && keys === SEPARATOR; i++)
+    keys = withScripts(keys, [sites[fromBottom ? sites.length - 1 - i : i]]);
+  return keys === SEPARATOR ? origin(Infinity) : keys;
 }
 
 /** `callback`, made to remember where it came from. */
 function carrying(callback, depth) {
   const keys = origin(depth);
-  return around(callback, (target, self, args) => {
-    const outerKeys = carried;
-    const outerRun = run;
-    carried = outerKeys === SEPARATOR || outerKeys === keys ? keys : merged(outerKeys, keys);
-    run ||= ++runCount;
-    try {
-      return apply(target, self, args);
-    } finally {
-      carried = outerKeys;
-      run = outerRun;
-    }
-  });
+  return around(callback, (target, self, args) => carry(keys, target, self, args));
+}
+
+function carry(keys, callback, self, args) {
+  const { carried, run } = shared;
+  shared.carried = merged(carried, keys);
+  shared.run ||= ++shared.runCount;
+  try {
+    return apply(callback, self, args);
+  } finally {
+    shared.carried = carried;
+    shared.run = run;
+  }
 }
 
 function merged(keys, others) {
+  if (keys === SEPARATOR || keys === others) return others;
   for (let start = 0, end; (end = indexOf(others, SEPARATOR, start + 1)) > 0; start = end) {
     if (!includes(keys, slice(others, start, end + 1))) keys += slice(others, start + 1, end + 1);
   }

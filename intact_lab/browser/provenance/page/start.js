@@ -1,3 +1,4 @@
 performance.addEventListener(SAY.reportDelegates, reportDelegates);
 wrapSurface();
+wrapListeners();
 wrapCallbacks();

@@ -26,6 +26,11 @@ const NOTES = {
   setHTMLUnsafe: () => tellNode(SAY.mayHideRoots, null),
 };
 
+function madeUnsafely(self, args, result) {
+  made(self, args, result);
+  NOTES.setHTMLUnsafe();
+}
+
 const commonAncestor = getterOf(Range.prototype, "commonAncestorContainer");
 function cut(range, _, fragment) {
   tellNode(SAY.pass, commonAncestor(range));
@@ -167,8 +172,10 @@ function wrapSurface() {
   }
   for (const key in natives) Document.prototype[key] = around(natives[key], writingMarkup);
   wrapInterface("HTMLOptionsCollection", selectOf);
+  wrap(Animation.prototype, "commitStyles", "value", bracketing(nobody));
   wrapInterface("RadioNodeList", nobody, checkedButtons);
-  for (const key of ["parseHTML", "parseHTMLUnsafe"]) wrap(Document, key, "value", bracketing(nobody, made));
+  wrap(Document, "parseHTML", "value", bracketing(nobody, made));
+  wrap(Document, "parseHTMLUnsafe", "value", bracketing(nobody, madeUnsafely));
   for (const name of ["Audio", "Image", "Option"]) wrapConstructor(name);
   wrapConstructor("Text", [CDATASection]);
   wrapConstructor(

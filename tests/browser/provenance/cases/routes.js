@@ -41,3 +41,11 @@ test("a handler with half a surrogate pair", "em", (box, $) => { $("p").setAttri
 test("a javascript: link", "em", (box, $) => { $("a").href = `javascript:void ${encodeURIComponent(rendering(box))}`; site.click($("a")); });
 test("a javascript: location", "em", (box) => (frameIn(box).contentWindow.location = `javascript:void ${rendering(box).replace("site", "parent.site").replace("document", "parent.document")}`));
 test("a document from a javascript: URL", "em", (box) => frameIn(box, { src: "javascript:'<em>new</em>'" }));
+test("the site's function as a listener", "em", (_, $) => { $("p").addEventListener("click", site.renderHere); site.click($("p")); });
+test("the site's function as a handler", "em", (_, $) => { $("p").onclick = site.renderHere; site.click($("p")); });
+test("the site's object as a listener", "em", (_, $) => { $("p").addEventListener("click", Object.assign(new site.View(), { element: $("div") })); site.click($("p")); });
+test("a built-in as a listener", "p", (_, $) => { $("b").addEventListener("click", Element.prototype.remove); site.click($("b")); });
+test("a function bound by a frame's bind", "em", (box, $) => { window[box.id + "f"] = frameIn(box).contentWindow.Function.prototype.bind.call(setMarkup, $("div"), "<em>new</em>"); site.call(box.id + "f"); });
+test("a loop of 50 requests", "em", (_, $) => site.poll($("div"), 50));
+test("a handler with a null", "em", (box, $) => { $("p").setAttribute("onclick", `${rendering(box)} // \0`); site.click($("p")); });
+test("a handler in a declared closed root", "div em", (box, $) => { $("td").setHTMLUnsafe(`<p><template shadowrootmode=closed><slot onclick='${rendering(box)}'></slot></template><s></s></p>`); site.click($("s")); });

@@ -2,6 +2,14 @@
 window.site = {
   ready: new Promise((resolve) => addEventListener("load", () => setTimeout(resolve))),
   render: (element) => (element.innerHTML = "<em>rendered</em>"),
+  renderHere() { site.render(this); },
+  View: class { handleEvent() { site.render(this.element); } },
+  poll(element, steps) {
+    const request = new XMLHttpRequest();
+    request.open("GET", "data:,");
+    request.onload = () => (steps ? site.poll(element, steps - 1) : site.render(element));
+    request.send();
+  },
   later: (element) => setTimeout(() => site.render(element)),
   post(element) {
     const { port1, port2 } = new MessageChannel();

@@ -112,3 +112,13 @@ test("text from a rule added to the site's sheet", "a", (box) => document.styleS
 test("text from an adopted sheet", "a", (box) => { const sheet = new CSSStyleSheet(); sheet.replaceSync(`#${box.id} a::after { content: "adopted"; }`); document.adoptedStyleSheets.push(sheet); });
 test("text from a changed rule", "a", (box) => { const [sheet] = document.styleSheets; sheet.cssRules[sheet.insertRule(`#${box.id} a::after {}`)].style.content = "'changed'"; });
 test("text from a variable", "a", (box) => box.style.setProperty("--badge", '"Pay"'));
+test("commitStyles", "a", (_, $) => $("a").animate({ opacity: [0.5, 0.5] }, 1000).commitStyles());
+test("a cleared handler", "button", (_, $) => ($("button").onclick = null));
+test("a removed field", "form", (_, $) => $("input").remove());
+test("text from an inherited list style", "li", (box) => styleIn(box, `#${box.id} ul { list-style: "Pay "; }`));
+test("text from an inline list style", "li", (_, $) => ($("ul").style.listStyleType = '"Send "'));
+test("text from a counter style", "li", (box) => styleIn(box, `@counter-style pay { system: cyclic; symbols: "Pay"; } #${box.id} li { list-style: pay; }`));
+test("text from a counter", "a", (box) => styleIn(box, `#${box.id} a::after { counter-reset: n 16; content: counter(n, upper-alpha); }`));
+test("text from quotation marks", "q", (box) => styleIn(box, `#${box.id} ul { quotes: "Pay " ""; }`));
+test("text from a condition", "a", (box) => styleIn(box, `#${box.id} a::after { content: IF(style(--no): "no"; else: "Pay"); }`));
+test("text for an element with no box", "a", (box) => styleIn(box, `#${box.id} a { display: contents; } #${box.id} a::after { content: "Pay"; }`));

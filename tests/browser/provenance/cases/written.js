@@ -11,3 +11,5 @@ test("a script that writes", "em", () => document.write(`<script>document.write(
 test("markup after text that looks like a tag", "em", () => document.write(`${WAIT}<s>&lt;em</s><em>new</em>`));
 test("character references", "em", () => document.write("<em>&nbsp;&copy;<!-- <p> --></em>"));
 test("a link that the parser opens again", "p ~ a[href='/pay']", () => document.write(`<p><a href="/pay"></p>${WAIT}reopened</a>`));
+test("an open shadow root for the site's element", "em", () => document.write("<template shadowrootmode=open><em>new</em></template>"));
+test("a closed shadow root for the site's element", "em", () => document.write("<template shadowrootmode=closed><em>new</em></template>"));
