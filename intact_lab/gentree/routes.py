@@ -58,6 +58,20 @@ class Routes:
                 self._settle(index, Route(url, ()), evidence)
             elif kinds[index].endswith("[href]"):
                 self._settle(index, *self._link(index))
+        self._blame_animators()
+
+    def _blame_animators(self) -> None:
+        """SVG can animate a link's `href` and leave the attribute as it was."""
+        outline = self._outline
+        for index in outline.tagged("set", "animate"):
+            node = outline.nodes[index]
+            attributes = {name.lower(): value for name, value in node.attributes.items()}
+            if attributes.get("attributename", "").endswith("href"):
+                aim = attributes.get("href") or attributes.get("xlink:href")
+                for link in (
+                    outline.holders(node, aim.rpartition("#")[2]) if aim else [outline.parents[index]]
+                ):
+                    self._attribution.borrow(link, "destination", self._attribution.steering(index))
 
     def _read_bases(self) -> dict[str, _Base]:
         outline, steering = self._outline, self._attribution.steering

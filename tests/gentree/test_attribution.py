@@ -42,6 +42,7 @@ TAINTED = {
     "base's href taken away": '<base changed="ads.example href"><a id=x href="pay">a</a>',
     "base's target": f'<base target="_blank" {AD}><a id=x href="https://shop.example/">a</a>',
     "base, for a blank frame": f'<base href="//ads.example" {AD}><iframe><a id=x href="a"></a></iframe>',
+    "animated href": f'<svg><a id=x href="/"><set attributeName=href to="/pay" {AD}></set></a></svg>',
     "part of a retargeted link": '<a href="/" changed="ads.example href"><span id=x>a</span></a>',
     "disabled from above": '<fieldset disabled changed="ads.example disabled"><input id=x></fieldset>',
     "silent link inside": f'<button id=x>Buy<a href="//ads.example" {AD}></a></button>',

@@ -6,7 +6,7 @@ from pathlib import Path
 
 _FOLDER = Path(__file__).parent
 _PAGE = "natives tell shared stack calls svg surface listeners callbacks delegates start"
-_LEDGER = "dom traces history code written changes documents fields generated scene reader start"
+_LEDGER = "dom traces history code labels written changes documents fields generated scene reader start"
 
 
 @cache

@@ -102,6 +102,7 @@ class Stacks:
     def _named(self, keys: str, seen: set[Code | None]) -> set[Code | None]:
         named: set[Code | None] = set()
         for key in filter(None, keys.split("\n")):
+            self._note_sender(key)
             fitting = self._by_key.get(key, {None})
             # Several scripts can share a key; the one that the trace shows is the one meant.
             if key in self._samples:
@@ -109,6 +110,12 @@ class Stacks:
             elif seen.isdisjoint(fitting):
                 named.update(fitting)
         return named
+
+    def _note_sender(self, key: str) -> None:
+        """The origin of a message stands for the code that sent it."""
+        if key.startswith("from http") and key not in self._by_key:
+            origin = key.removeprefix("from ")
+            self._by_key[key].add(Code(origin, f"{origin}/", "", 0, Markup("")))
 
     def _follow_loops(self, parents: list[Json], everyone: set[Code | None]) -> None:
         """A trace that is cut short continues in the earlier traces that went through the same step."""

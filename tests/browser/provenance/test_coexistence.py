@@ -29,7 +29,9 @@ def test_the_site_stays_first_party_beside_a_script_that_reads_and_wraps(tree, i
     assert (element(tree, id).text, element(tree, id).party) == ("done", "first")
 
 
-@pytest.mark.parametrize("id", ["relative", "choices", "deafened", "badged"])
+@pytest.mark.parametrize(
+    "id", ["relative", "choices", "deafened", "badged", "unlabelled", "relabelled", "cut", "unnamed"]
+)
 def test_a_change_that_no_observer_sees_on_the_element_taints_it(tree, id):
     assert element(tree, id).authors == ("ads.example",)
 

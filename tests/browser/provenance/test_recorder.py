@@ -100,6 +100,21 @@ def test_a_redirect_from_the_sites_own_url_launders_nothing(server, visit):
         assert parties(snapshot_of(page)) == {"text": "third", "styled": "third", "own": "first"}
 
 
+def test_what_the_site_writes_for_a_frames_message_is_that_frames(show):
+    hosts = {"ad": "ads.example", "own": "static.shop.example"}
+    with show(
+        "<script>onmessage = ({ data }) => setTimeout(() => window[data].append('Pay'))</script>"
+        + "".join(f"<p id={id}></p><iframe src='https://{host}/'></iframe>" for id, host in hosts.items()),
+        **{
+            f"{host}/index.html": f"<script>top.postMessage('{id}', '*')</script>"
+            for id, host in hosts.items()
+        },
+    ) as page:
+        while not page("ad.textContent && own.textContent"):
+            page.settle()
+        assert parties(snapshot_of(page)) == {"ad": "third", "own": "first"}
+
+
 def test_the_sites_own_handlers_and_javascript_links_taint_nothing(show):
     with show(
         "<a id=link href='javascript:void link.append(%22é%22)'>a</a>"

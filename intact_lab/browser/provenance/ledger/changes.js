@@ -63,6 +63,9 @@ function changedAttribute(element, { attributeName: name, attributeNamespace = n
   // The browser itself opens and closes these for a person.
   if (call === NOBODY && name === "open" && /^(details|dialog)$/.test(tagOf(element))) return;
   record(element, newWrite("changed", call, name.toLowerCase()));
+  if (element[TIES]?.[name])
+    untie(element, name, rootOf(element), newWrite("removed", call, "", makersOf(element).at(-1)));
+  noteTie(element, name);
   if (name === "type") notePassword(element);
   if (MAY_HOLD_CODE.test(name)) {
     const value = Element.prototype.getAttributeNS.call(element, attributeNamespace, name);
@@ -112,8 +115,9 @@ const saysSomething = (element) =>
   (!isBlank(textOf(element)) || holds(element, "option, [alt], [aria-label]"));
 
 function removed(parent, child, call) {
-  const blame = (element, detail = "") =>
-    record(element, newWrite("removed", call, detail, makersOf(child).at(-1)));
+  const loss = (detail = "") => newWrite("removed", call, detail, makersOf(child).at(-1));
+  const blame = (element, detail) => record(element, loss(detail));
+  untieAll(child, rootOf(parent), loss());
   for (const base of ["base[href]", "base[target]"]) if (holds(child, base)) blame(parent, base);
   if (saysSomething(child)) blame(parent);
   const form = closest(parent, "form");

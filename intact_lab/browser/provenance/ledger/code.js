@@ -34,6 +34,7 @@ const MAY_HOLD_CODE = /^on|^(xlink:)?href$|^(form)?action$|^src$/;
 
 function noteAttributes(element, call) {
   for (const name of attributeNames(element)) {
+    noteTie(element, name);
     if (MAY_HOLD_CODE.test(name)) noteAttribute(name, attributeOf(element, name) ?? "", call);
   }
 }

@@ -24,6 +24,7 @@ const openShadowOf = member(Element, "shadowRoot");
 const matches = member(Element, "matches");
 const closest = member(Element, "closest");
 const select = member(Element, "querySelector");
+const selectAll = member(Element, "querySelectorAll");
 const formFields = member(HTMLFormElement, "elements");
 const listen = member(EventTarget, "addEventListener");
 

@@ -148,7 +148,7 @@ function sheetsOf(roots, unread) {
       urls: [],
       root,
       owner,
-      only: [owner, ...Element.prototype.querySelectorAll.call(owner, HEIRS)],
+      only: [owner, ...selectAll(owner, HEIRS)],
     })),
   ]);
 }

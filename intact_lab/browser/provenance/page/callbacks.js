@@ -49,6 +49,17 @@ function followMessageChannels() {
   });
 }
 
+// A trace ends at the edge of its process, so the sender of a message from another one goes by its origin.
+function followWindowMessages() {
+  const senderOf = getterOf(MessageEvent.prototype, "origin");
+  const { origin: own } = ownWindow;
+  const note = (event) => {
+    if (event.isTrusted && senderOf(event) !== own)
+      store(posters, event, `${SEPARATOR}from ${senderOf(event)}${SEPARATOR}`);
+  };
+  ownWindow.addEventListener("message", note, true);
+}
+
 // A wrapper would make every direct `eval` an indirect one. A getter that returns the real function does not.
 function watchEval() {
   const original = getOwnPropertyDescriptor(window, "eval");
@@ -64,6 +75,7 @@ function watchEval() {
 function wrapCallbacks() {
   watchEval();
   followMessageChannels();
+  followWindowMessages();
   wrap(XMLHttpRequest.prototype, "send", "value", scheduling(0, 0));
   const later = scheduling(Infinity, 1);
   for (const name of ["requestAnimationFrame", "requestIdleCallback", "queueMicrotask"]) {

@@ -42,7 +42,7 @@ function withScripts(keys, sites) {
 
 const REALM = Math.random();
 
-/** For each message of a `MessageChannel`, the keys of those who posted it. Schedulers such as React's use one. */
+/** For each message, the keys of those who posted it. Schedulers such as React's use a `MessageChannel`. */
 const posters = new WeakMap();
 const currentEvent = getterOf(window, "event");
 

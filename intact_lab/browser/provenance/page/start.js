@@ -1,4 +1,4 @@
 performance.addEventListener(SAY.reportDelegates, reportDelegates);
 wrapSurface();
-wrapListeners();
 wrapCallbacks();
+wrapListeners();

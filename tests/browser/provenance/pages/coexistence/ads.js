@@ -14,6 +14,10 @@ new MutationObserver(() => document.body.innerText).observe(document, { subtree:
 
 onload = () => {
   document.querySelector("base").remove();
+  unlabelled.labels[0].remove();
+  relabelled.labels[0].htmlFor = "nobody";
+  object.parentNode.remove();
+  renamed.id = "other";
   choices.options[1].selected = true;
   deafened.onclick = () => {};
   deafened.onclick = null;
