@@ -45,7 +45,7 @@ def restless(chromium, folder):
             changes = page.capture().select("ul")[0].attributes["title"]
             took, heap = time.perf_counter() - before, chromium.run(page_megabytes(page.tab.session))
             print(
-                f"  {changes} rounds: capture {took:.2f} s, page {heap:.1f} MB, Python {peak_megabytes():.0f} MB"
+                f"  {changes} rounds: {took:.2f} s, page {heap:.1f} MB, Python {peak_megabytes():.0f} MB"
             )
 
 
