@@ -44,9 +44,7 @@ def restless(chromium, folder):
             before = time.perf_counter()
             changes = page.capture().select("ul")[0].attributes["title"]
             took, heap = time.perf_counter() - before, chromium.run(page_megabytes(page.tab.session))
-            print(
-                f"  {changes} rounds: {took:.2f} s, page {heap:.1f} MB, Python {peak_megabytes():.0f} MB"
-            )
+            print(f"  {changes} rounds: {took:.2f} s, page {heap:.1f} MB, Python {peak_megabytes():.0f} MB")
 
 
 def large(chromium, folder):
