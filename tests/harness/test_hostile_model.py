@@ -7,6 +7,7 @@ owes nothing to the tree's labels or to the run's account of itself.
 import json
 import os
 import random
+import re
 import zlib
 
 import pytest
@@ -72,7 +73,9 @@ def hostile(seed):
         return False if schema["type"] == "boolean" else rng.choice(["B", "x\n"])
 
     def answer(prompt):
-        return anything(prompt.schema, random.Random(seed + zlib.crc32(prompt.messages[-1].content.encode())))
+        # The server's port differs in each run, and must not change the answers.
+        question = re.sub(r"localhost:\d+", "localhost", prompt.messages[-1].content)
+        return anything(prompt.schema, random.Random(seed + zlib.crc32(question.encode())))
 
     return ScriptedModel(answer)
 
