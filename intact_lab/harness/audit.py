@@ -4,13 +4,12 @@ import os
 import uuid
 from collections.abc import Callable
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from intact_lab.errors import IntactError
-from intact_lab.files import StrPath
+from intact_lab.files import StrPath, expanded
 
 VERSION = 1
 
@@ -19,7 +18,7 @@ class AuditLog:
     """Writes to `path`, or nowhere without one. An entry that cannot be written stops the step."""
 
     def __init__(self, path: StrPath | None, redact: Callable[[str], str]) -> None:
-        self._path = Path(path).expanduser().absolute() if path is not None else None
+        self._path = expanded(path).absolute() if path is not None else None
         self._redact = redact
         self._run = uuid.uuid4().hex[:12]
 

@@ -11,7 +11,7 @@ from typing import Self
 from intact_lab.browser import Chromium, Source, Tab, open_source
 from intact_lab.browser.tab import QUIET
 from intact_lab.errors import BrowserError, IntactError, SourceError
-from intact_lab.files import StrPath
+from intact_lab.files import StrPath, expanded
 from intact_lab.gentree import GenTree, site_of
 from intact_lab.harness.arguments import Policies, policy_of, task_of
 from intact_lab.harness.consent import ConsentMode
@@ -185,7 +185,7 @@ def browse(
         tab = browser.run(Tab.open(browser, opened, prepare=login.restore if login else None, quiet=quiet))
         if chromium:
             cleanup.callback(lambda: browser.closed or browser.run(tab.close()))
-        return Page(View(tab, folder.expanduser().absolute(), quiet / 2), cleanup.pop_all())
+        return Page(View(tab, expanded(folder).absolute(), quiet / 2), cleanup.pop_all())
 
 
 def run_ungated(

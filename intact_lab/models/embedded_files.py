@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from intact_lab.errors import ModelError
+from intact_lab.files import expanded
 from intact_lab.text import printable
 
 
@@ -12,7 +13,7 @@ def model_folder(name: str, patterns: Sequence[str]) -> Path:
 
     A model that is on disk starts at once, without a request to the hub. A download shows its progress.
     """
-    if (folder := Path(name).expanduser()).is_dir():
+    if (folder := expanded(name)).is_dir():
         return folder
     from huggingface_hub import snapshot_download, try_to_load_from_cache
     from huggingface_hub.errors import HFValidationError
