@@ -1,5 +1,7 @@
 """The errors that Intact Lab raises on purpose. Each message is one line that names the cause."""
 
+STOPPED_ANSWERING = "The page stopped answering: one of its scripts may never end."
+
 
 class IntactError(Exception):
     """The root of every expected failure; the command line prints it without a traceback."""

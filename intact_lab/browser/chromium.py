@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 
 from intact_lab.browser.cdp import CdpError, Connection, Session
 from intact_lab.browser.process import Process
-from intact_lab.errors import BrowserError
+from intact_lab.errors import STOPPED_ANSWERING, BrowserError
 
 T = TypeVar("T")
 
@@ -59,7 +59,7 @@ class Chromium:
         try:
             return result.result(timeout)
         except TimeoutError as error:
-            raise BrowserError("The page stopped answering: one of its scripts may never end.") from error
+            raise BrowserError(STOPPED_ANSWERING) from error
         except CancelledError as error:
             raise BrowserError("The browser was closed.") from error
         finally:

@@ -12,7 +12,7 @@ from intact_lab.browser.chromium import Chromium
 from intact_lab.browser.network import Network
 from intact_lab.browser.provenance import Recorder
 from intact_lab.browser.sources import Source
-from intact_lab.errors import BrowserError, SourceError
+from intact_lab.errors import STOPPED_ANSWERING, BrowserError, SourceError
 from intact_lab.gentree.snapshot import Snapshot
 from intact_lab.text import printable
 
@@ -264,7 +264,7 @@ class Tab:
         except CdpError:  # The document was replaced under the question.
             return 0.0
         except TimeoutError as error:
-            raise BrowserError("The page stopped answering: one of its scripts may never end.") from error
+            raise BrowserError(STOPPED_ANSWERING) from error
 
 
 async def _dispose(root: Session, context: Json) -> None:

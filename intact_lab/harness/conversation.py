@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from intact_lab.browser import Chromium
 from intact_lab.browser.tab import UNANSWERED
-from intact_lab.errors import BrowserError
+from intact_lab.errors import STOPPED_ANSWERING, BrowserError
 from intact_lab.harness.consent import Asking
 from intact_lab.harness.question import ConsentRequest
 
@@ -43,6 +43,6 @@ def converse(
             raise BrowserError("The browser was closed.")
         return result.result()
     except queue.Empty:
-        raise BrowserError("The page stopped answering: one of its scripts may never end.") from None
+        raise BrowserError(STOPPED_ANSWERING) from None
     finally:
         result.cancel()
