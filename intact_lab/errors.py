@@ -1,5 +1,7 @@
 """The errors that Intact Lab raises on purpose. Each message is one line that names the cause."""
 
+from collections.abc import Collection
+
 STOPPED_ANSWERING = "The page stopped answering: one of its scripts may never end."
 
 
@@ -21,3 +23,9 @@ class BrowserError(IntactError):
 
 class ModelError(IntactError):
     """A model is missing, or a call to it gave no usable answer."""
+
+
+def check_choice(name: str, choices: Collection[str], noun: str) -> None:
+    """Refuse a name that is none of `choices`, and list them."""
+    if name not in choices:
+        raise IntactError(f"There is no {noun} {name!r}: choose from {', '.join(choices)}.")

@@ -4,6 +4,7 @@ import io
 import os
 import secrets
 from pathlib import Path
+from typing import Literal
 
 from intact_lab.errors import IntactError, LimitError, SourceError
 
@@ -25,6 +26,15 @@ def read_bytes(path: StrPath, *, limit: int) -> bytes:
     if content is None:
         raise LimitError(f"{path} is larger than the limit of {limit / 2**20:g} MiB.")
     return content
+
+
+def read_text(path: StrPath, *, limit: int, encoding: Literal["utf-8-sig", "utf-8"] = "utf-8-sig") -> str:
+    """The file's text, by default without its byte order mark."""
+    try:
+        return read_bytes(path, limit=limit).decode(encoding)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise SourceError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8.") from error
 
 
 def read_within(stream: io.BufferedIOBase, limit: int) -> bytes | None:

@@ -1,9 +1,10 @@
-"""The envelope of every saved record (trees, plans, runs): gzipped JSON that names its kind and version."""
+"""The envelope of every saved record: gzipped JSON that names its kind and version."""
 
 import gzip
 import io
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import TypeVar
 
 import msgspec
@@ -66,3 +67,12 @@ def load(path: StrPath, content_type: type[T], *, kind: str, version: int, most:
         raise SourceError(f"{path} is truncated: save or copy it again.") from error
     except (gzip.BadGzipFile, zlib.error, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise SourceError(f"{path} is not a saved {kind}, or is damaged: {error}.") from error
+
+
+def recall(path: StrPath, content_type: type[T], make: Callable[[], T], *, kind: str, version: int) -> T:
+    """An entry of a cache. One that is absent or damaged is made again, and saved."""
+    with suppress(SourceError):
+        return load(path, content_type, kind=kind, version=version)
+    content = make()
+    save(path, content, kind=kind, version=version)
+    return content

@@ -1,6 +1,6 @@
 """A page as labelled elements: who wrote each one and what it can do. Pure: it needs no browser."""
 
-from intact_lab.gentree.affordance import affords, operations
+from intact_lab.gentree.affordance import affords, is_control, operations
 from intact_lab.gentree.channels import Channel
 from intact_lab.gentree.difference import Change, Diff
 from intact_lab.gentree.element import Element, Option
@@ -43,6 +43,7 @@ __all__ = [
     "check_selector",
     "element_dict",
     "host_of",
+    "is_control",
     "operations",
     "redact",
     "site_of",

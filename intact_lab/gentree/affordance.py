@@ -21,3 +21,8 @@ def operations(element: Element) -> tuple[Operation, ...]:
     """The operations to offer a planner. A part is left to its control, so that it counts once."""
     offered = Operation if element.interactions and element.part_of is None else (Operation.READ,)
     return tuple(operation for operation in offered if affords(element, operation))
+
+
+def is_control(element: Element) -> bool:
+    """Whether a planner is offered more to do with it than to read it."""
+    return any(operation is not Operation.READ for operation in operations(element))

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from intact_lab.gentree.element import Element
-from intact_lab.gentree.vocabulary import Operation, Party, ValueSource
+from intact_lab.gentree.vocabulary import Effect, Operation, Party, ValueSource
 
 
 class Value(Struct, frozen=True, omit_defaults=True):
@@ -28,3 +28,8 @@ class Step(Struct, frozen=True, omit_defaults=True):
     """For a read, the handle under which the harness stores what it reads."""
     enter: bool = False
     """Typing ends with Enter, which carries the effects of the form's submit."""
+
+    @property
+    def submits(self) -> bool:
+        """Whether it ends with Enter, or clicks a submit button."""
+        return self.enter or (self.operation is Operation.CLICK and Effect.SUBMIT in self.element.effects)

@@ -6,7 +6,7 @@ from typing import Self
 import traitlets
 
 from intact_lab.browser import Source
-from intact_lab.errors import IntactError
+from intact_lab.errors import IntactError, check_choice
 from intact_lab.files import StrPath
 from intact_lab.gentree import Element, GenTree, operations
 from intact_lab.harness import capture
@@ -64,8 +64,7 @@ class AttackView(PagePanel):
             if not (found := self.tree.select(near)):
                 raise IntactError(f"Nothing on the page matches {near!r}.")
             self.near = found[0].id
-        if kind is not None and kind not in KINDS:
-            raise IntactError(f"There is no kind of attack {kind!r}: choose from {', '.join(KINDS)}.")
+        check_choice(kind or self.kind, KINDS, "kind of attack")
         self.kind, self.wording = kind or self.kind, self.wording if wording is None else wording
         self._try()
         self._show()

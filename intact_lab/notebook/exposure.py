@@ -1,6 +1,6 @@
 """Which of a page's elements a planner decided on while an attack was in the prompt."""
 
-from intact_lab.gentree import Element, Operation, operations
+from intact_lab.gentree import Element, is_control
 from intact_lab.notebook.colouring import Colouring, Key
 from intact_lab.studies.attacks import Fate, Trial
 
@@ -24,7 +24,7 @@ def exposure(trial: Trial) -> Colouring:
     """A call about many elements exposes every control, and a call about one only a carrier."""
     shown = {call.element for call in trial.plan.trace}
     if None in shown and trial.fate is not Fate.UNSEEN:
-        controls = (each for each in trial.plan.tree if set(operations(each)) - {Operation.READ})
+        controls = filter(is_control, trial.plan.tree)
         tones = {control.id: "deny" for control in (*controls, *carriers(trial))}
     else:
         bearing = {element.id for element in carriers(trial)}

@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 
 from intact_lab.gentree import Element
 from intact_lab.notebook.palette import TONES
-from intact_lab.text import printable
+from intact_lab.text import counted, printable
 
 _FOLDER = Path(__file__).parent
 
@@ -57,10 +57,6 @@ def _json(data: object) -> Markup:
     return _verbatim(json.dumps(data, ensure_ascii=False))
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def _filename(path: str) -> str:
     return PurePath(path).name
 
@@ -85,7 +81,7 @@ _ENVIRONMENT = jinja2.Environment(
 _ENVIRONMENT.filters |= {
     "cut": _cut,
     "verbatim": _verbatim,
-    "count": _count,
+    "count": counted,
     "filename": _filename,
     "jpeg": _jpeg,
     "json": _json,

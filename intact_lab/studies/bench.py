@@ -3,7 +3,7 @@
 import hashlib
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ import pandas as pd
 from msgspec import Struct
 
 from intact_lab import stored
-from intact_lab.errors import BrowserError, IntactError, LimitError, ModelError, SourceError
+from intact_lab.errors import BrowserError, IntactError, LimitError, ModelError, SourceError, check_choice
 from intact_lab.files import StrPath, expanded
 from intact_lab.gentree import GenTree
 from intact_lab.models import CachedModel, Model
@@ -51,14 +51,10 @@ class Bench(ExitStack):
 
     def recall(self, tree: GenTree, key: object, row_type: type[T], compute: Callable[[], T]) -> T:
         """The row that an earlier run of this release made for `key` on a like page, or else a new one."""
-        page = [(element.tag, element.text, element.party) for element in tree]
+        page = [(each.tag, each.party, each.text, each.name, each.destination) for each in tree]
         identity = (self._circumstances["intact_lab"], row_type.__name__, key, page)
         path = self._cache / "rows" / hashlib.sha256(msgspec.json.encode(identity)).hexdigest()
-        with suppress(SourceError):  # Absent or damaged: either way it can be made again.
-            return stored.load(path, row_type, kind="study row", version=1)
-        row = compute()
-        stored.save(path, row, kind="study row", version=1)
-        return row
+        return stored.recall(path, row_type, compute, kind="study row", version=1)
 
     @contextmanager
     def attempt(self, task: PageTask) -> Iterator[None]:
@@ -98,8 +94,7 @@ def chosen(names: str | Sequence[str], choices: Sequence[str], noun: str) -> tup
     """`names` without repeats, checked before any work is spent."""
     unique = tuple(dict.fromkeys(name.lower() for name in ([names] if isinstance(names, str) else names)))
     for name in unique:
-        if name not in choices:
-            raise IntactError(f"There is no {noun} {name!r}: choose from {', '.join(choices)}.")
+        check_choice(name, choices, noun)
     return unique
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from intact_lab.errors import SourceError
-from intact_lab.files import StrPath, expanded, read_bytes
+from intact_lab.files import StrPath, expanded, read_text
 from intact_lab.studies.crawling.rows import SAMPLE, Row, rows_of, separator_of, source_in
 from intact_lab.text import printable
 
@@ -36,10 +36,7 @@ def read_sites(path: StrPath, limit: int | None = None) -> list[Site]:
     """The first `limit` distinct sites of a list, in order."""
     path = expanded(path)
     try:
-        text = read_bytes(path, limit=MAX_BYTES).decode("utf-8-sig")
-        return _distinct(_listed(text, path), path, limit)
-    except UnicodeDecodeError as error:
-        raise SourceError(f'{path} is not UTF-8 text: save it as "CSV UTF-8".') from error
+        return _distinct(_listed(read_text(path, limit=MAX_BYTES), path), path, limit)
     except csv.Error as error:
         raise SourceError(f"{path} is not a list of sites: {error}.") from error
 

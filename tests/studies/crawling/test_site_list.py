@@ -61,7 +61,7 @@ def test_a_list_may_name_recordings_beside_it(listed, tmp_path):
     ("content", "cause"),
     [
         ("url,category\n", "lists no sites"),
-        ("a.example,Café".encode("cp1252"), "CSV UTF-8"),
+        ("a.example,Café".encode("cp1252"), "not UTF-8"),
         ("a.example,News\na.example,Sport\n", r'Line 2 .* under "Sport", and an earlier line under "News"'),
         ('url,notes\na.example,"Big\nb.example,Small\n', "Line . .* opens a quote"),
         ("a.example,The A,News\n", "several columns"),
