@@ -1,5 +1,7 @@
 """The `intact` command. Each command imports what it needs when it runs, so that help is quick."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -34,6 +36,9 @@ app.add_typer(study.app, name="study")
 
 
 def main() -> None:
+    # Imports and trees make many objects and little garbage, and none needs collecting at the exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # A page's text may have characters that the terminal's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

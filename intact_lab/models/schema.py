@@ -26,10 +26,14 @@ def one_of(choices: Iterable[str]) -> Schema:
 
 def checked(data: object, schema: Schema) -> dict[str, Any]:
     """`data`, if it is an object that fits the schema."""
-    from jsonschema import Draft202012Validator
+    # Not `jsonschema`, which takes over a second to import wherever Jupyter is installed.
+    from jsonschema_rs import Draft202012Validator, ValidationError
 
     if not isinstance(data, dict):
         raise ModelError("The model's answer is not a JSON object.")
-    for fault in Draft202012Validator(schema).iter_errors(data):
-        raise ModelError(f"The model's answer does not fit its schema: {printable(fault.message, 160)}.")
+    try:
+        Draft202012Validator(schema).validate(data)
+    except ValueError as error:  # Also for an answer that is nested too deeply.
+        fault = error.message if isinstance(error, ValidationError) else str(error)
+        raise ModelError(f"The model's answer does not fit its schema: {printable(fault, 160)}.") from None
     return data

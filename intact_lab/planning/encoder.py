@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
-from tokenizers import Tokenizer
+
+from intact_lab.planning.tokens import tokenizer
 
 Vectors = NDArray[np.float32]
 
-MAX_TOKENS = 20
 _BATCH = 24
 _KEPT = 20_000
 
@@ -37,9 +37,7 @@ class Encoder:
         self._known: dict[str, Vectors] = {}
         self._lock = threading.Lock()
         self._blas = ThreadpoolController().select(user_api="blas")
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
+        self._tokenize = tokenizer(folder / "tokenizer.json")
 
     def skim(self, texts: Sequence[str]) -> Vectors:
         """Rough vectors from the word table alone, hundreds of times faster than `encode`."""
@@ -72,8 +70,7 @@ class Encoder:
 
     def _tokens(self, texts: Sequence[str]) -> list[list[int]]:
         # A script can write half a surrogate pair, which the tokenizer refuses.
-        whole = [text.encode(errors="replace").decode() for text in texts]
-        return [encoding.ids for encoding in self._tokenizer.encode_batch_fast(whole)]
+        return self._tokenize([text.encode(errors="replace").decode() for text in texts])
 
     def _layer(self, states: Vectors, lengths: list[int], name: str) -> Vectors:
         attended = self._attend(states, lengths, f"{name}.attention.self")
@@ -121,7 +118,8 @@ def _whole(rows: Vectors) -> tuple[Vectors, Vectors]:
     BLAS adds in an order that depends on a row's place in the batch, which exact sums do not show.
     """
     steps = np.abs(rows).max(-1, keepdims=True) / int((2**24 / rows.shape[1]) ** 0.5) + 1e-20
-    return np.rint(rows / steps), steps
+    whole = rows / steps
+    return np.rint(whole, out=whole), steps
 
 
 def _unit(rows: Vectors) -> Vectors:

@@ -51,5 +51,5 @@ def test_a_timeout_that_is_no_positive_number_is_refused(environment, seconds):
 
 
 def test_importing_the_models_loads_nothing_heavy():
-    code = "import sys, intact_lab.models; print({'torch', 'openai', 'jsonschema'} & sys.modules.keys())"
+    code = "import sys, intact_lab.models; print({'torch', 'openai', 'jsonschema_rs'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
