@@ -16,7 +16,7 @@ def crawl(
     ],
     folder: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Where trees and tables go.")],
     har: Annotated[bool, Option("--har", help="Also save a recording of each page.")] = False,
-    timeout: Annotated[float, Option(metavar="SECONDS", help="For each page.")] = 60,
+    timeout: Annotated[float | None, Option(metavar="SECONDS", help="The most time for each page.")] = None,
     workers: Annotated[
         int | None, Option(help="Pages at a time. By default, one more than the cores.")
     ] = None,
@@ -26,8 +26,10 @@ def crawl(
 ) -> None:
     """Capture many pages. The same command resumes. Exits with 1 if no page was captured."""
     from intact_lab import studies
+    from intact_lab.studies.crawling.crawler import TIMEOUT
 
     listed = DATASETS / "starter-sites.csv" if sites == "starter" and not Path(sites).exists() else sites
+    timeout = TIMEOUT if timeout is None else timeout
     study = studies.crawl(
         listed, folder, har=har, timeout=timeout, workers=workers, scheduler=scheduler, limit=limit
     )
