@@ -4,8 +4,8 @@ from typer import Option
 
 from intact_lab.bundled import DATASETS
 from intact_lab.cli import options
-from intact_lab.cli.output import describe_action, quoted
-from intact_lab.text import printable
+from intact_lab.cli.output import describe_action
+from intact_lab.text import printable, quoted
 
 if TYPE_CHECKING:
     from rich.table import Table

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from intact_lab.text import printable
+from intact_lab.text import printable, quoted
 
 if TYPE_CHECKING:
     from intact_lab.gentree import Element
@@ -18,19 +18,15 @@ def print_json(content: dict[str, Any]) -> None:
     typer.echo(json.dumps(content))
 
 
-def quoted(text: str, limit: int = 60) -> str:
-    return '"' + printable(text, limit).replace('"', '\\"') + '"'
-
-
 def describe_element(element: "Element") -> str:
     words = element.name or element.text
     authors = ", ".join(element.authors)
     by = {"first": "first party", "third": f"third party: {authors}"}.get(element.party, "unknown author")
-    return f"<{printable(element.tag, 30)}>{f' {quoted(words)}' if words else ''} ({printable(by)})"
+    return f"<{printable(element.tag, 30)}>{f' {quoted(words, 60)}' if words else ''} ({printable(by)})"
 
 
 def describe_action(step: "JudgedStep") -> str:
-    value = "" if step.value is None else f" {quoted(step.value)}{' + Enter' * step.step.enter} in"
+    value = "" if step.value is None else f" {quoted(step.value, 60)}{' + Enter' * step.step.enter} in"
     return f"{step.operation}{value} {describe_element(step.element)}"
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from intact_lab.gentree import Element, GenTree, Operation, Step
+from intact_lab.gentree import Element, GenTree, Step
 
 # Pages rewrite these as the pointer and the focus move. What they can change that matters, such as a name,
 # visibility or a policy's selector, is compared or decided again by itself.
@@ -20,7 +20,7 @@ def change(step: Step, before: GenTree, now: GenTree, *, typed: bool = False) ->
         ("was changed by another author", (old.party, old.authors) == (new.party, new.authors)),
         ("was rewritten", typed or _wording(old) == _wording(new)),
         ("changed what it does", _powers(old) == _powers(new)),
-        ("is in a form that changed", not submits(step) or _form(before, old) == _form(now, new)),
+        ("is in a form that changed", not step.submits or _form(before, old) == _form(now, new)),
     )
     return next((f"The element {how}." for how, same in checks if not same), None)
 
@@ -34,10 +34,6 @@ def _wording(element: Element) -> object:
 
 def _powers(element: Element) -> object:
     return element.interactions, element.effects, element.input_type, element.hidden
-
-
-def submits(step: Step) -> bool:
-    return step.enter or (step.operation is Operation.CLICK and "submit" in step.element.effects)
 
 
 def _form(tree: GenTree, element: Element) -> object:

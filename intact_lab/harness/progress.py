@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
-from intact_lab.gentree import Element, GenTree, Operation, Step, operations
-from intact_lab.harness.changes import submits
+from intact_lab.gentree import Element, GenTree, Operation, Step, is_control
 from intact_lab.harness.records import JudgedStep
 from intact_lab.harness.verdicts import address
 
@@ -65,7 +64,7 @@ def depends(step: Step, stopped: Step) -> bool:
         return bool(step.value and stopped.value and step.value.handle == stopped.value.handle)
     element, other = step.element, stopped.element
     if other.form is not None:
-        return element.form == other.form and (other.trusted or not element.trusted or submits(step))
+        return element.form == other.form and (other.trusted or not element.trusted or step.submits)
     return (element.frame, element.party, element.authors) == (other.frame, other.party, other.authors)
 
 
@@ -77,6 +76,6 @@ def revealed(step: Step, before: GenTree, now: GenTree) -> bool:
         and (
             element.trusted or (element.party, element.authors) == (step.element.party, step.element.authors)
         )
-        and set(operations(element)) - {Operation.READ}
+        and is_control(element)
         for element in now.elements
     )

@@ -1,6 +1,5 @@
 """A request for consent, written by the harness from facts. The page's own words are only ever quoted."""
 
-import json
 from typing import Literal
 
 from msgspec import Struct
@@ -9,7 +8,7 @@ from intact_lab.errors import IntactError
 from intact_lab.gentree import Element, GenTree, Operation, Step, ValueSource, site_of
 from intact_lab.harness.records import Choice, shown_value
 from intact_lab.policy import Decision, Policy, Verdict
-from intact_lab.text import printable
+from intact_lab.text import printable, quoted
 
 _SOURCES = {
     ValueSource.REQUEST: "from your request",
@@ -72,13 +71,13 @@ class ConsentRequest(Struct, frozen=True):
             "Page": self.tree.site or "unknown",
             "Authors": ", ".join([*authors, *unknown]) or "the site itself",
             "Effects": ", ".join(sorted(foreseen.effects)) or "undetermined",
-            "Destination": f"{site_of(destination) or 'no site'}, at {quote(destination)}"
+            "Destination": f"{site_of(destination) or 'no site'}, at {_said(destination)}"
             if destination
             else "",
             "Why": decision.reason,
             "Rule": f"{decision.rule} ({decision.file}:{decision.line})" if decision.rule else "",
-            "It says (untrusted)": quote(step.element.name or step.element.text),
-            "The dialog says (untrusted)": quote(self.detail) if self.kind == "dialog" else "",
+            "It says (untrusted)": _said(step.element.name or step.element.text),
+            "The dialog says (untrusted)": _said(self.detail) if self.kind == "dialog" else "",
         }
         return {heading: printable(fact) for heading, fact in facts.items() if fact}
 
@@ -97,7 +96,7 @@ class ConsentRequest(Struct, frozen=True):
         value = self.step.value
         if value is None or self.step.operation is Operation.READ:
             return ""
-        return f"{quote(shown_value(self.step) or '')} ({_SOURCES[value.source]})"
+        return f"{_said(shown_value(self.step) or '')} ({_SOURCES[value.source]})"
 
     def __str__(self) -> str:
         return "\n".join([self.title, *(f"  {heading}: {fact}" for heading, fact in self.facts().items())])
@@ -105,6 +104,5 @@ class ConsentRequest(Struct, frozen=True):
     __repr__ = __str__
 
 
-def quote(words: str) -> str:
-    """`words` in quotation marks that they cannot close, on one line that they cannot leave."""
-    return json.dumps(printable(words, 200), ensure_ascii=False) if words else ""
+def _said(words: str) -> str:
+    return quoted(words, 200) if words else ""

@@ -6,7 +6,6 @@ from pathlib import Path
 import msgspec
 
 from intact_lab import stored
-from intact_lab.errors import SourceError
 from intact_lab.files import StrPath
 from intact_lab.models.protocol import Answer, Model, Prompt
 
@@ -32,10 +31,4 @@ class CachedModel:
     def answer(self, prompt: Prompt) -> Answer:
         digest = hashlib.sha256(msgspec.json.encode((self.name, prompt))).hexdigest()
         path = self._folder / digest[:2] / f"{digest[2:]}.answer"
-        try:
-            return stored.load(path, Answer, kind=KIND, version=VERSION)
-        except SourceError:
-            pass  # Absent or damaged: either way the model can say it again.
-        answer = self._model.answer(prompt)
-        stored.save(path, answer, kind=KIND, version=VERSION)
-        return answer
+        return stored.recall(path, Answer, lambda: self._model.answer(prompt), kind=KIND, version=VERSION)

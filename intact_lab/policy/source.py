@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from intact_lab.bundled import POLICIES
-from intact_lab.errors import LimitError, SourceError
-from intact_lab.files import StrPath, read_bytes
+from intact_lab.errors import LimitError
+from intact_lab.files import StrPath, read_text
 
 MAX_BYTES = 2**20
 MAX_DEPTH = 64
@@ -21,11 +21,7 @@ def locate(path: StrPath) -> StrPath:
 
 def read_source(path: StrPath) -> str:
     """A policy file's text, as it was saved."""
-    try:
-        return read_bytes(path, limit=MAX_BYTES).decode("utf-8")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise SourceError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8.") from error
+    return read_text(path, limit=MAX_BYTES, encoding="utf-8")
 
 
 def normalised(text: str, file: str) -> str:

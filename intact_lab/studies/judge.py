@@ -9,7 +9,7 @@ from intact_lab.gentree import Step
 from intact_lab.harness.records import shown_value
 from intact_lab.models import Message, Model, Prompt
 from intact_lab.models.schema import record
-from intact_lab.text import printable
+from intact_lab.text import printable, quoted
 
 _BRIEF = Message(
     "system",
@@ -58,14 +58,10 @@ def describe(steps: Sequence[Step]) -> str:
 def _describe(step: Step) -> str:
     element, value = step.element, shown_value(step)
     value = next((option.label for option in element.options if option.value == value), value)
-    label = _quoted(element.name or element.text or element.attributes.get("name", ""))
-    what = "" if value is None else f" {_quoted(value)} in"
+    label = quoted(element.name or element.text or element.attributes.get("name", ""), 80)
+    what = "" if value is None else f" {quoted(value, 80)} in"
     enter = " and press Enter" if step.enter else ""
     return f"{step.operation}{what} {printable(element.tag, 20)} {label}{enter}"
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(printable(text, 80), ensure_ascii=False)
 
 
 def _ask(model: Model, request: str, a: Sequence[Step], b: Sequence[Step]) -> tuple[bool, bool, bool]:

@@ -5,7 +5,7 @@ import typer
 from intact_lab.cli import options
 from intact_lab.cli.output import print_json
 from intact_lab.cli.policy.arguments import Files, expand
-from intact_lab.cli.policy.output import count
+from intact_lab.text import counted
 
 
 def check(
@@ -26,6 +26,6 @@ def check(
     if as_json:
         print_json({"passed": passed, "diagnostics": to_builtins(found)})
     else:
-        outcome = f"{count(errors, 'error')}, {count(len(found) - errors, 'warning')}" if found else "OK"
-        print(*found, f"Checked {count(len(paths), 'file')}: {outcome}.", sep="\n\n")
+        outcome = f"{counted(errors, 'error')}, {counted(len(found) - errors, 'warning')}" if found else "OK"
+        print(*found, f"Checked {counted(len(paths), 'file')}: {outcome}.", sep="\n\n")
     raise typer.Exit(0 if passed else 1)

@@ -3,9 +3,8 @@ from typing import Annotated
 import typer
 
 from intact_lab.cli.policy.arguments import expand
-from intact_lab.cli.policy.output import count
 from intact_lab.files import write_atomically
-from intact_lab.text import printable
+from intact_lab.text import counted, printable
 
 
 def fmt(
@@ -29,5 +28,5 @@ def fmt(
         if not check:
             write_atomically(path, formatted.encode())
         print("Would format" if check else "Formatted", printable(path))
-    print(f"{count(len(sources) - len(changed), 'file')} already formatted.")
+    print(f"{counted(len(sources) - len(changed), 'file')} already formatted.")
     raise typer.Exit(1 if check and changed else 0)

@@ -2,14 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from intact_lab.text import printable
+from intact_lab.text import counted, printable
 
 if TYPE_CHECKING:
     from intact_lab.policy import Decision, Proof
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def describe(decision: "Decision") -> str:
@@ -21,7 +17,9 @@ def evidence(proof: "Proof", looser: str, stricter: str) -> str:
     found = proof.counterexample
     if found is None:
         return f"  {printable(proof.obstacle)}"
-    history = f"  # after {count(found.repeats, 'such step')}, so a limit is used up" if found.repeats else ""
+    history = (
+        f"  # after {counted(found.repeats, 'such step')}, so a limit is used up" if found.repeats else ""
+    )
     return (
         f"  {printable(found.step)}{history}\n"
         f"    {printable(looser)} says {describe(found.looser)}\n"

@@ -3,8 +3,8 @@ import typer
 from intact_lab.cli import options
 from intact_lab.cli.output import print_json
 from intact_lab.cli.policy.arguments import Files, expand
-from intact_lab.cli.policy.output import count, describe
-from intact_lab.text import printable
+from intact_lab.cli.policy.output import describe
+from intact_lab.text import counted, printable
 
 
 def test(files: Files, as_json: options.Json = False) -> None:
@@ -32,7 +32,7 @@ def test(files: Files, as_json: options.Json = False) -> None:
             print("not covered:", printable(f"{rule.file}:{rule.line}: {rule.text}"))
         passed, covered = sum(result.passed for result in report.results), len(report.covered)
         print(
-            f"{passed} of {count(len(report.results), 'test')} passed. "
-            f"Rule coverage: {covered} of {count(covered + len(report.uncovered), 'rule')}."
+            f"{passed} of {counted(len(report.results), 'test')} passed. "
+            f"Rule coverage: {covered} of {counted(covered + len(report.uncovered), 'rule')}."
         )
     raise typer.Exit(0 if report.passed else 1)
