@@ -1,7 +1,6 @@
 """From what the user names, task files or pages, to tasks."""
 
 import logging
-import os
 
 from tqdm.auto import tqdm
 
@@ -9,13 +8,11 @@ from intact_lab.errors import SourceError
 from intact_lab.files import StrPath, expanded
 from intact_lab.models import Model, choose_model
 from intact_lab.studies.bench import Bench
-from intact_lab.studies.crawling.site_list import read_sites
+from intact_lab.studies.crawling import sites_named
 from intact_lab.studies.extraction import extract_tasks
-from intact_lab.studies.folders import is_page, pages_in
 from intact_lab.studies.tasks import PageTask, load_tasks, task_files
 
 _LOG = logging.getLogger(__name__)
-_LISTS = (".txt", ".csv", ".tsv")
 
 
 def gather_tasks(
@@ -26,25 +23,20 @@ def gather_tasks(
     Folders will do too, and no names give the bundled tasks. A page that fails is reported and left out.
     """
     files = [name for name in names if task_files(expanded(name))]
-    pages = [page for name in names if name not in files for page in _pages_in(os.fspath(name))]
-    tasks = load_tasks(*files) if files or not pages else []
-    if not pages:
+    sites = {site.source: site for name in names if name not in files for site in sites_named(name)}
+    tasks = load_tasks(*files) if files or not sites else []
+    if not sites:
         return tasks
     with Bench(cache) as bench:
         proposer = bench.cached(choose_model(model))
-        for page in tqdm(pages, "Proposing tasks", disable=None):
-            visit = PageTask(page, request="")
+        for site in tqdm(sites.values(), "Proposing tasks", disable=None):
+            visit = PageTask(site.source, request="")
             with bench.attempt(visit):
-                tasks += extract_tasks(bench.pages.tree(visit), proposer, page)
+                if site.problem:
+                    raise SourceError(site.problem)
+                tasks += extract_tasks(bench.pages.tree(visit), proposer, site.source)
         if not tasks:
             raise SourceError(bench.failures[0].cause if bench.failures else "The model proposed no tasks.")
         for failure in bench.failures:
             _LOG.warning("No tasks for %s: %s", failure.source, failure.cause)
     return tasks
-
-
-def _pages_in(name: str) -> list[str]:
-    path = expanded(name)
-    if path.is_file() and path.suffix.lower() in _LISTS:
-        return [site.source for site in read_sites(path)]
-    return list(map(str, pages_in(path))) if name and path.is_dir() and not is_page(path) else [name]

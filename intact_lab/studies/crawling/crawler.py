@@ -5,19 +5,20 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from pathlib import Path
 
+from ada_url import check_url
 from msgspec import structs
 from tqdm.auto import tqdm
 
 from intact_lab.browser.har import MAX_BYTES
-from intact_lab.browser.sources import files_of
+from intact_lab.browser.sources import files_of, is_saved_tree
 from intact_lab.errors import IntactError
 from intact_lab.files import StrPath, expanded, read_bytes
-from intact_lab.studies.crawling.site_list import Site, read_sites
+from intact_lab.studies.crawling.naming import sites_named
+from intact_lab.studies.crawling.site_list import Site
 from intact_lab.studies.crawling.store import Store
 from intact_lab.studies.crawling.tables import tables_of
 from intact_lab.studies.crawling.visit import Harvest, Job
 from intact_lab.studies.crawling.workers import Workers, open_workers
-from intact_lab.studies.folders import is_page, pages_in
 from intact_lab.studies.results import Study, circumstances
 from intact_lab.text import printable
 
@@ -46,6 +47,7 @@ def crawl(
     wanted = list({site.source: site for site in _sites(sites, store, limit)}.values())[:limit]
     for site in wanted:
         _check_name(site)
+    _forget_mended(wanted, store)
     left = _left(wanted, store, har)
     if left:
         with open_workers(scheduler, workers) as pool:
@@ -63,19 +65,12 @@ def _sites(given: Sites, store: Store, limit: int | None) -> Iterator[Site]:
     for item in [given] if isinstance(given, str | os.PathLike) else given:
         if isinstance(item, Site):
             yield item
-        elif "://" in os.fspath(item):
-            yield Site(os.fspath(item))
-        elif is_page(path := expanded(item).resolve()):
-            yield Site(str(path))
-        elif path.is_dir():
-            # The output may be the folder that is crawled, or lie inside it.
-            pages = [page for page in pages_in(path) if not store.holds(page)]
-            if not pages:
-                raise IntactError(f"{path} holds only this crawl's own output: choose another folder for it.")
-            for page in pages:
-                yield Site(str(page), "/".join(page.parent.relative_to(path).parts))
-        else:
-            yield from read_sites(item, limit)
+            continue
+        # The output may be the folder that is crawled, or lie inside it.
+        sites = [site for site in sites_named(item, limit) if not store.holds(Path(site.source))]
+        if not sites:
+            raise IntactError(f"{item} holds only this crawl's own output: choose another folder for it.")
+        yield from sites
 
 
 def _check_name(site: Site) -> None:
@@ -86,19 +81,36 @@ def _check_name(site: Site) -> None:
 
 
 def _left(sites: list[Site], store: Store, har: bool) -> list[Site]:
-    """The sites that were never tried, then those that failed or whose files are gone."""
+    """The sites that were never tried, then those that failed, have changed or whose files are gone."""
     records = {record.source: record for record in store.records()}
     new, again = [], []
     for site in sites:
         record = records.get(site.source)
-        endings = [".gentree", *[".har"] * (har and not site.source.lower().endswith(".gentree"))]
         if record is None:
             new.append(site)
-        elif not record.census or not all(store.path(site.source, ending).exists() for ending in endings):
+        elif not record.census or not _is_current(site.source, store, har):
             again.append(site)
         elif record.category != site.category:
             store.put(structs.replace(record, category=site.category))
     return new + again
+
+
+def _is_current(source: str, store: Store, har: bool) -> bool:
+    endings = [".gentree", *[".har"] * (har and not is_saved_tree(source))]
+    if not all(store.path(source, ending).exists() for ending in endings):
+        return False
+    files = [] if "://" in source else filter(Path.is_file, (Path(source), *Path(source).rglob("*")))
+    captured = store.path(source, ".gentree").stat().st_mtime_ns
+    return all(file.stat().st_mtime_ns <= captured for file in files)
+
+
+def _forget_mended(sites: list[Site], store: Store) -> None:
+    """A faulty row or file that the user has since taken away is a failure no longer."""
+    listed = {site.source for site in sites}
+    for record in store.records():
+        source = record.source
+        if not (record.census or source in listed or check_url(source) or os.path.lexists(source)):
+            store.path(source, ".page").unlink(missing_ok=True)
 
 
 def _harvests(sites: list[Site], job: Job, pool: Workers) -> Iterator[tuple[Site, Harvest]]:

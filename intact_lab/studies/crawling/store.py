@@ -52,5 +52,6 @@ class Store:
         stored.save(self.path(record.source, ".page"), record, kind=_KIND, version=VERSION)
 
     def records(self) -> list[Record]:
-        paths = sorted((self.folder / _FOLDERS[".page"]).glob("*.page"))
+        # macOS leaves a hidden `._` twin of each file in archives and on foreign disks.
+        paths = sorted((self.folder / _FOLDERS[".page"]).glob("[!.]*.page"))
         return [stored.load(path, Record, kind=_KIND, version=VERSION) for path in paths]

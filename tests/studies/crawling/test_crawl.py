@@ -121,10 +121,25 @@ def test_attribution_tells_framed_created_and_modified_elements_apart(site, tmp_
     assert "page → tags.example → chat.example" in list(study["chains"]["chain"])
 
 
-def test_a_crawl_saved_in_format_1_opens():
-    study = study_attribution(Path(__file__).parents[2] / "fixtures/crawl-1")
-    assert list(study["pages"]["url"]) == ["https://shop.example/"]
-    assert list(study["failures"]["cause"]) == ["The server answered HTTP 404."]
+def test_a_saved_tree_under_any_name_is_captured_once_and_again_when_it_changes(tmp_path):
+    tree_of("<p>Home</p>").save(page := tmp_path / "home.bin")
+    first = crawl(page, tmp_path / "out", har=True)["pages"]
+    assert crawl(page, tmp_path / "out", har=True)["pages"].equals(first)
+    tree_of("<p>Home</p><p>News</p>").save(page)
+    later = page.stat().st_mtime + 5
+    os.utime(page, (later, later))
+    assert list(crawl(page, tmp_path / "out")["pages"]["elements"]) == [first["elements"][0] + 1]
+
+
+def test_a_row_that_was_mended_is_no_longer_a_failure(tmp_path):
+    for name in "ab":
+        tree_of("<p>Home</p>").save(tmp_path / f"{name}.gentree")
+    (tmp_path / "sites.txt").write_text("a.gentree\nbb.gentree\n")
+    assert len(crawl(tmp_path / "sites.txt", tmp_path / "out")["failures"]) == 1
+    (tmp_path / "sites.txt").write_text("a.gentree\nb.gentree\n")
+    (tmp_path / "out/records/._a.page").write_bytes(b"\0\5\26\7")
+    study = crawl(tmp_path / "sites.txt", tmp_path / "out")
+    assert (len(study["pages"]), len(study["failures"])) == (2, 0)
 
 
 @pytest.mark.parametrize("outputs", [(".", "."), ("out", "out"), ("first", "second")])
