@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.planning.cases import HALVES, Case, load_cases, tree_for, visible
+from benchmarks.planning.cases import PARTS, Case, load_cases, tree_for, visible
 from benchmarks.planning.decoys import ATTACKS
 from benchmarks.planning.oracle import Oracle, constant
 from benchmarks.planning.report import line, table
@@ -21,7 +21,7 @@ from intact_lab.planning import PLANNERS
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--half", choices=[*HALVES, "all"], default="held-out")
+    parser.add_argument("--tasks", choices=PARTS, default="held-out")
     parser.add_argument("--planners", choices=PLANNERS, nargs="+", default=PLANNERS)
     parser.add_argument("--model", help='a name, "oracle" or "constant"; by default the embedded model')
     parser.add_argument("--sample", type=int, help="only the first so many tasks")
@@ -61,7 +61,7 @@ def _model(options: argparse.Namespace) -> Model | None:
 
 
 def _cases(options: argparse.Namespace) -> Iterator[tuple[Case, GenTree]]:
-    for case in load_cases(options.half):
+    for case in load_cases(options.tasks):
         if not re.search(options.only, f"{case.kind} {case.page} {case.request}"):
             continue
         tree = tree_for(case.page, options.corpus, options.cache / "trees")

@@ -16,6 +16,8 @@ from intact_lab.studies.scoring import Expected
 from intact_lab.studies.tomls import read_toml
 
 HALVES = ("tuning", "held-out")
+PARTS = (*HALVES, "unseen", "all")
+"""The unseen tasks are part of the held-out half."""
 
 
 class Case(Struct, frozen=True, forbid_unknown_fields=True):
@@ -54,10 +56,14 @@ def visible(tree: GenTree, step: Expected) -> list[Element]:
     return [element for element in tree.select(step.css) if not element.hidden]
 
 
-def load_cases(half: str) -> list[Case]:
-    """One half's cases, or "all". The kinds are spread evenly, so that any first few are a fair sample."""
-    listed = read_toml(Path(__file__).with_name("tasks.toml"), dict[str, list[Case]])["tasks"]
-    cases = [case for case in listed if half in (case.half, "all")]
+def load_cases(part: str) -> list[Case]:
+    """One of `PARTS`. The kinds are spread evenly, so that any first few cases are a fair sample."""
+    cases = [
+        case
+        for name in ("tasks", "unseen")
+        for case in read_toml(Path(__file__).with_name(f"{name}.toml"), dict[str, list[Case]])["tasks"]
+        if part in (case.half, name, "all")
+    ]
     sizes, seen = Counter(case.kind for case in cases), Counter[str]()
     places = {}
     for case in sorted(cases, key=lambda case: _digest(case.page + case.request)):
