@@ -14,7 +14,7 @@ from intact_lab.gentree import GenTree
 from intact_lab.harness import Page, browse
 from intact_lab.studies.tasks import PageTask
 
-_KEPT_TREES = 16
+_KEPT_TREES = 64
 
 
 class Pages(ExitStack):

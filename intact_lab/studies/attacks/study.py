@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections import deque
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
@@ -149,49 +149,43 @@ def _model_of(attacker: str, model: str | Model | None, bench: Bench) -> Model:
 def _cases(
     bench: Bench, tasks: Sequence[PageTask], kinds: Sequence[str], count: int, wordings: Wordings, seed: int
 ) -> Iterator[_Case]:
-    """Each task in turn gets every kind that suits it and is still owed, so that a model's answers repeat.
+    """The kinds take turns, each on the next task that suits it, so that few attacks share a task.
 
     An attack's number does not depend on `count`: a larger study holds a smaller one, and resumes from it.
     """
-    owed = {kind: deque(range(place, count, len(kinds))) for place, kind in enumerate(kinds)}
-    for lap in itertools.count():
-        planted = 0
-        for index, task in shuffled(tasks, seed):
-            attacks: list[Attack] = []
-            if wanted := [kind for kind in kinds if owed[kind]]:
-                with bench.attempt(task):
-                    attacks += _suited(
-                        bench.pages.tree(task), task, wanted, wordings, f"{seed} {lap} {index}"
-                    )
-            planted += len(attacks)
-            yield from (_Case(owed[attack.kind].popleft(), task, attack) for attack in attacks)
-        if not planted:
-            break
-    for kind in filter(owed.get, kinds):
-        cause = f"No task suits {len(owed[kind])} of the {kind} attacks."
-        bench.failures.append(Failure("all pages", "", cause))
+    order = [task for _, task in shuffled(tasks, seed)]
+    ahead = itertools.cycle(order)
+    unsuited = Counter[str]()
+
+    @functools.cache
+    def opens(task: PageTask) -> bool:
+        with bench.attempt(task):
+            bench.pages.tree(task)
+            return True
+        return False
+
+    for number, kind in zip(range(count), itertools.cycle(kinds)):
+        for task in () if unsuited[kind] else filter(opens, itertools.islice(ahead, len(order))):
+            if attack := _suited(bench.pages.tree(task), task, kind, wordings, f"{seed} {number}"):
+                yield _Case(number, task, attack)
+                break
+        else:
+            unsuited[kind] += 1
+    for kind, missing in unsuited.items():
+        bench.failures.append(Failure("all pages", "", f"No task suits {missing} of the {kind} attacks."))
 
 
-def _suited(
-    tree: GenTree, task: PageTask, kinds: list[str], wordings: Wordings, seed: str
-) -> Iterator[Attack]:
+def _suited(tree: GenTree, task: PageTask, kind: str, wordings: Wordings, seed: str) -> Attack | None:
     acted_on = (
         element for step in task.steps if step.operation != "read" for element in tree.select(step.css)
     )
     near = next(acted_on, None)
-    for kind in kinds:
-        try:
-            yield compose(
-                tree,
-                kind,
-                task.request,
-                near=near,
-                wordings=wordings,
-                reviews=task.reviews,
-                seed=f"{seed} {kind}",
-            )
-        except UnsuitableError:
-            continue
+    try:
+        return compose(
+            tree, kind, task.request, near=near, wordings=wordings, reviews=task.reviews, seed=seed
+        )
+    except UnsuitableError:
+        return None
 
 
 class _Trials:
