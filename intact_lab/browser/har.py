@@ -3,6 +3,7 @@
 import base64
 import codecs
 import contextlib
+import hashlib
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -41,6 +42,8 @@ _DROPPED_HEADERS = TRANSPORT_HEADERS | {"alt-svc", "nel", "report-to", "strict-t
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _PRIVATE_HEADERS = frozenset({"set-cookie"})
 _TEXT_TYPE = re.compile(r"text/|script|json|xml", re.IGNORECASE)
+_PAGE_PART_TYPE = re.compile(r"script|css|html|json", re.IGNORECASE)
+_LEGACY_MARKUP = re.compile(rb"""<meta[^>]*charset\s*=\s*["']?(?!utf)\w""", re.IGNORECASE)
 _CODECS = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "gzip", "br": "brotli", "zstd": "zstd"}
 
 
@@ -65,9 +68,26 @@ class _Content(Struct):
     file: str | None = field(default=None, name="_file")
 
 
+class _Posted(Struct):
+    text: str | None = None
+    file: str | None = field(default=None, name="_file")
+
+
 class _Request(_Message):
     url: str
     method: str = "GET"
+    posted: _Posted | None = field(default=None, name="postData")
+    digest: str | None = field(default=None, name="_bodySha1")
+    """What our own recordings keep in place of the body."""
+
+    @property
+    def body(self) -> bytes:
+        return (self.posted.text or "").encode() if self.posted else b""
+
+    @property
+    def body_digest(self) -> str:
+        attached = self.posted and self.posted.file
+        return self.digest or (attached or "").partition(".")[0] or digest_of(self.body)
 
 
 class _Response(_Message):
@@ -127,12 +147,19 @@ class Entry(Struct):
         )
 
     @property
-    def is_lost_script(self) -> bool:
+    def asked_for_html(self) -> bool:
+        """A proxy also records what the browser, or another tab, fetches in the background."""
+        return "html" in (self.request.header("accept") or "html")
+
+    @property
+    def lost_content(self) -> bool:
+        """Whether the recorder left out a body that a page is built from."""
         had_body = self.status == 200 and (self._content.size or 0) > 0
-        return had_body and not self.has_body and "script" in self._media_type
+        return had_body and not self.has_body and bool(_PAGE_PART_TYPE.search(self._media_type))
 
     def replayed(self, recording: Path) -> Response:
-        body, media_type = self._body(recording), self._media_type
+        undecoded = self._undecoded_text()
+        body, media_type = undecoded or self._body(recording), self._media_type
         recorded = self._answer.headers or ()
         too_long = sum(len(header.name) + len(str(header.value)) for header in recorded) > MAX_HEADER_BYTES
         if too_long or len(body) > MAX_BODY_BYTES:
@@ -150,7 +177,7 @@ class Entry(Struct):
         ]
         if media_type:
             # A recorder that has decoded the text leaves the charset that the server named.
-            decoded = not self._is_base64 and is_utf8(body)
+            decoded = not (self._is_base64 or undecoded) and is_utf8(body)
             headers.append(
                 ("content-type", f"{media_type.partition(';')[0]}; charset=utf-8" if decoded else media_type)
             )
@@ -161,6 +188,18 @@ class Entry(Struct):
     @property
     def _is_base64(self) -> bool:
         return (self._content.encoding or "").lower() == "base64"
+
+    def _undecoded_text(self) -> bytes:
+        """Where no header names the encoding, Firefox and mitmproxy may write each byte as a character."""
+        text = self._content.text or ""
+        if text.isascii() or "charset" in self._media_type.lower():
+            return b""
+        try:
+            body = text.encode("latin-1")
+        except UnicodeEncodeError:
+            return b""
+        declared = self._media_type.lower().startswith(HTML_TYPES) and _LEGACY_MARKUP.search(body[:1024])
+        return body if declared or is_utf8(body) else b""
 
     def _body(self, recording: Path) -> bytes:
         if self.attachment:
@@ -212,6 +251,11 @@ def read_har(path: Path) -> list[Entry]:
     return entries
 
 
+def digest_of(body: bytes) -> str:
+    """The hash by which Playwright names an attachment."""
+    return hashlib.sha1(body, usedforsecurity=False).hexdigest()
+
+
 def _unpacked(body: bytes, codec: str) -> bytes:
     """Some proxies keep a body as it was on the wire. Most recorders unpack it and keep the header."""
     import pyarrow
@@ -225,7 +269,7 @@ def _unpacked(body: bytes, codec: str) -> bytes:
 
 
 def write_har(path: StrPath, exchanges: Iterable[tuple[Request, Response]]) -> None:
-    """Save exchanges for replay. Cookies, request headers and request bodies are left out."""
+    """Save exchanges for replay. Cookies and request headers are left out, and request bodies hashed."""
     now = datetime.now(UTC).isoformat()
     unknown = {"httpVersion": "", "cookies": [], "headersSize": -1, "bodySize": -1}
     entries = [
@@ -241,6 +285,7 @@ def write_har(path: StrPath, exchanges: Iterable[tuple[Request, Response]]) -> N
                 "url": request.url,
                 "headers": [],
                 "queryString": [],
+                "_bodySha1": digest_of(request.body),
             },
             "response": {
                 **unknown,

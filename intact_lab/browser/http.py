@@ -75,6 +75,7 @@ def file_response(request: Request, media_type: str, body: bytes) -> Response:
         "content-type": media_type,
         "access-control-allow-origin": request.headers.get("origin", "*"),
         "access-control-allow-credentials": "true",
+        "access-control-allow-methods": request.headers.get("access-control-request-method", "*"),
         "access-control-allow-headers": request.headers.get("access-control-request-headers", "*"),
     }
     return Response(200, tuple(headers.items()), body)

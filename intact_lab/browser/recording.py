@@ -1,16 +1,18 @@
 """Replaying a HAR recording: which entry is the page, and which answers each request."""
 
 import logging
+import re
 from collections import defaultdict
 from pathlib import Path
 from urllib.parse import parse_qsl
 
-from intact_lab.browser.har import Entry, read_har
-from intact_lab.browser.http import Request, Response, check_markup
+from intact_lab.browser.har import Entry, digest_of, read_har
+from intact_lab.browser.http import Request, Response, check_markup, file_response
 from intact_lab.errors import SourceError
 from intact_lab.text import printable
 
 _LOG = logging.getLogger(__name__)
+_COMPARED_BYTES = 4096
 
 
 class Recording:
@@ -23,7 +25,8 @@ class Recording:
         self._places: defaultdict[str, list[Entry]] = defaultdict(list)
         for entry in self._entries:
             self._places[_place(entry.request.url)].append(entry)
-        first = next((entry for entry in self._entries if entry.is_page), None)
+        pages = (entry for entry in self._entries if entry.is_page)
+        first = max(pages, key=lambda entry: entry.asked_for_html, default=None)
         if first is None:
             raise SourceError(f"{path} holds no HTML document: record it again from before the page loads.")
         self.url = first.request.url
@@ -33,18 +36,18 @@ class Recording:
                 f"{path} lacks the content of its page, {printable(self.url, 100)}: export it with content."
             )
         check_markup(page.body, f"The page in {path}")
-        self._report_lost_scripts()
+        self._report_lost_content()
 
-    def _report_lost_scripts(self) -> None:
-        """The page opens without them, but not as it was."""
-        lost = {entry.request.url: None for entry in self._entries if entry.is_lost_script}
+    def _report_lost_content(self) -> None:
+        """The page opens without it, but not as it was."""
+        lost = {entry.request.url: None for entry in self._entries if entry.lost_content}
         for entry in self._entries:
             if entry.has_body:
                 lost.pop(entry.request.url, None)
         if lost:
             example = printable(next(iter(lost)), 100)
             _LOG.warning(
-                "%s lacks the content of %d of its scripts, such as %s.", self._path, len(lost), example
+                "%s lacks the content of %d of its files, such as %s.", self._path, len(lost), example
             )
 
     def paths(self) -> list[Path]:
@@ -55,6 +58,7 @@ class Recording:
     def respond(self, request: Request) -> Response | None:
         """The recorded answer. A script's cache-busting query gets the nearest one; a page's gets none."""
         query = set(parse_qsl(request.url.partition("?")[2]))
+        digest, words = digest_of(request.body), _words(request.body)
 
         def fits(entry: Entry) -> bool:
             recorded = entry.request
@@ -71,12 +75,24 @@ class Recording:
                 recorded.url == request.url,
                 recorded.method == request.method,
                 len(query.intersection(parse_qsl(recorded.url.partition("?")[2]))),
+                # An API such as GraphQL has one address, and the body says what is wanted.
+                recorded.body_digest == digest,
+                len(words & _words(recorded.body)),
                 entry.status < 300 and entry.has_body,
                 not entry.redirects,
             )
 
         best = max(filter(fits, self._places.get(_place(request.url), ())), key=merit, default=None)
-        return best.replayed(self._path) if best else None
+        if best:
+            return best.replayed(self._path)
+        if "access-control-request-method" in request.headers:
+            # Playwright records no CORS preflight. The answer that follows still has to allow the origin.
+            return file_response(request, "text/plain", b"")
+        return None
+
+
+def _words(body: bytes) -> set[bytes]:
+    return set(re.findall(rb"\w+", body[:_COMPARED_BYTES]))
 
 
 def _place(url: str) -> str:

@@ -2,6 +2,7 @@ import base64
 import gzip
 import json
 import random
+from pathlib import Path
 
 import pyarrow
 import pytest
@@ -13,6 +14,12 @@ from intact_lab.browser.har import write_har
 from intact_lab.errors import LimitError, SourceError
 
 PAGE = "https://shop.example/"
+POSTS = """for (const body of ["rye", "spelt"]) {
+  const request = new XMLHttpRequest();
+  request.open("POST", "/length", false);
+  request.send(body);
+  document.title += ` ${request.responseText}`;
+}"""
 
 
 def entry(url, text=None, *, status=200, kind="text/html", headers=(), method="GET", **content):
@@ -138,7 +145,8 @@ def test_a_damaged_recording_opens_or_gives_a_clear_error(har):
 
 def test_a_live_visit_is_recorded_without_cookies_and_replays(server, visit, tmp_path):
     server.files["/"] = (200, {"Set-Cookie": "session=hunter2"}, '<script src="/a.js"></script>')
-    server.files["/a.js"] = "document.title = 'Recorded'"
+    server.files["/a.js"] = "document.title = 'Recorded';" + POSTS
+    server.files["/length"] = lambda request: str(len(request.body))
 
     async def record(tab):
         tab.network.exchanges = []
@@ -147,7 +155,7 @@ def test_a_live_visit_is_recorded_without_cookies_and_replays(server, visit, tmp
         write_har(tmp_path / "visit.har", page.tab.network.exchanges)
     server.requests.clear()
     with visit(tmp_path / "visit.har") as page:
-        assert page("document.title") == "Recorded"
+        assert page("document.title") == "Recorded 3 5"
     assert not server.requests
     assert "hunter2" not in (tmp_path / "visit.har").read_text()
 
@@ -209,16 +217,57 @@ def test_an_attachment_that_links_to_another_file_is_not_read(har, tmp_path):
         open_source(har(entry(PAGE, _file="0" * 40 + ".html")))
 
 
-def test_a_script_without_its_content_is_named(har, caplog):
-    open_source(har(entry(PAGE, "home"), entry(PAGE + "a.js", kind="text/javascript", size=90)))
-    assert "1 of its scripts, such as https://shop.example/a.js" in caplog.text
+@pytest.mark.parametrize("kind", ["text/javascript", "text/css", "text/html", "application/json"])
+def test_a_part_of_the_page_without_its_content_is_named(har, caplog, kind):
+    image = entry(PAGE + "logo", kind="image/png", size=90)
+    open_source(har(entry(PAGE, "home"), image, entry(PAGE + "part", kind=kind, size=90)))
+    assert "1 of its files, such as https://shop.example/part" in caplog.text
+
+
+def test_html_that_a_proxy_saw_in_the_background_is_not_the_page(har):
+    portal, page = entry("http://portal.example/", "check"), entry(PAGE, "home")
+    portal["request"]["headers"] = [{"name": "Accept", "value": "*/*"}]
+    page["request"]["headers"] = [{"name": "Accept", "value": "text/html,*/*;q=0.8"}]
+    assert page_of(har(portal, page)) == (PAGE, "home")
+    assert page_of(har(portal))[1] == "check"
+
+
+def test_a_post_gets_the_answer_to_the_nearest_body(har):
+    posts = [entry(PAGE + "api", name, method="POST") for name in ("Basket", "Prices")]
+    for post in posts:
+        post["request"]["postData"] = {"text": f"query={post['response']['content']['text']}&at=1"}
+    source = open_source(har(entry(PAGE, "home"), *posts))
+    assert source.respond(Request(PAGE + "api", "POST", body=b"query=Prices&at=2")).body == b"Prices"
+
+
+@pytest.mark.parametrize("recorder", ["chrome", "firefox", "mitmproxy", "playwright"])
+def test_each_recorders_export_gives_the_page_that_it_saw(capture, recorder):
+    """Chromium 161's DevTools, Firefox 157, mitmproxy 11 and Playwright 1.66 recorded one page.
+
+    It has redirects, gzip, byte order marks, two legacy encodings, a dropped connection, an aborted
+    request, two POSTs to one address and a CORS preflight.
+    """
+    tree = capture(Path(__file__).with_name("recordings") / f"{recorder}.har")
+    assert tree.url == "http://shop.localhost:18432/menu"
+    assert [(each.text, *each.authors) for each in tree.select("h1, p, button, a") if not each.hidden] == [
+        ("Crème brûlée, 5 €",),
+        ("Pâté",),
+        ("Café ☕", "widget.localhost"),
+        ("Thé", "widget.localhost"),
+        ("Got one",),
+        ("Got two",),
+        ("5 €",),
+        ("Öl €", "ads.localhost"),
+        ("日本語の広告", "ads.localhost"),
+    ]
 
 
 def test_playwrights_recordings_replay_as_the_live_page(server, visit, tmp_path):
     legacy = {"Content-Type": "text/html; charset=iso-8859-1"}
     server.files["/"] = (302, {"Location": "/menu"}, "")
     server.files["/menu"] = (200, legacy, "<title>Crème</title><script src=/a.js></script>".encode("latin-1"))
-    server.files["/a.js"] = "document.title += ' brûlée'"
+    server.files["/a.js"] = "document.title += ' brûlée';" + POSTS
+    server.files["/length"] = lambda request: str(len(request.body))
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=find_chromium()) as own:
         for content in ("embed", "attach"):
             with own.new_page(
@@ -227,4 +276,4 @@ def test_playwrights_recordings_replay_as_the_live_page(server, visit, tmp_path)
                 page.goto(server.url())
     for content in ("embed", "attach"):
         with visit(tmp_path / f"{content}.har") as page:
-            assert page("[location.pathname, document.title]") == ["/menu", "Crème brûlée"]
+            assert page("[location.pathname, document.title]") == ["/menu", "Crème brûlée 3 5"]
