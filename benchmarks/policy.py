@@ -20,7 +20,7 @@ from intact_lab.bundled import POLICIES
 from intact_lab.gentree import Operation, Step, Value, ValueSource, operations
 from intact_lab.policy import Policy, check_source, prove
 from intact_lab.policy.judge import Judge
-from intact_lab.policy.observe import observe
+from intact_lab.policy.observe import Lens, Observer
 from tests.trees import tree_of
 
 STEPS = 2000
@@ -66,15 +66,17 @@ SHAPES = [
 ]
 
 
-def rules(count):
-    for index in range(count):
+def rules(count, start=0):
+    for index in range(start, start + count):
         n, (verdict, names, ours, theirs) = index // len(SHAPES), SHAPES[index % len(SHAPES)]
         word = WORDS[n] if n < len(WORDS) else f"word{n}s"
         yield verdict, names, ours.format(n=n, word=word), theirs.format(n=n, word=word)
 
 
-def intact_text(count):
-    return HEADER + "".join(f"{verdict} {names} when {ours}\n" for verdict, names, ours, _ in rules(count))
+def intact_text(count, start=0):
+    """Compiled conditions are kept, so a first load is timed with a `start` that gives new ones."""
+    lines = (f"{verdict} {names} when {ours}\n" for verdict, names, ours, _ in rules(count, start))
+    return HEADER + "".join(lines)
 
 
 def cedar_text(count):
@@ -151,7 +153,7 @@ def seconds(work):
 
 def compare_decisions():
     policy, steps = Policy.parse(intact_text(60)), list(random_steps(random.Random(1)))
-    judge, facts = Judge(policy.documents), [observe(tree, step, frozenset()) for tree, step in steps]
+    judge, facts = Judge(policy.documents), [Observer(tree, Lens()).facts(step) for tree, step in steps]
     cedar, entities = cedarpy.PolicySet.from_str(cedar_text(60)), cedarpy.Entities.from_json_str("[]")
     requests, verdicts = list(map(cedar_request, facts)), [verdict for verdict, *_ in rules(60)]
 
@@ -166,7 +168,7 @@ def compare_decisions():
         "cedarpy, one at a time": lambda: [cedarpy.is_authorized(each, cedar, entities) for each in requests],
         "cedarpy, in a batch": lambda: cedarpy.is_authorized_batch(requests, cedar, entities),
         "intact, from prepared facts": lambda: [judge.decide(each) for each in facts],
-        "intact, gathering facts from the tree too": lambda: [policy.decide(*each) for each in steps],
+        "intact, policy.decide on the tree": lambda: [policy.decide(*each) for each in steps],
     }
     rounds = [{name: seconds(work) for name, work in contestants.items()} for _ in range(ROUNDS)]
     best = {name: min(each[name] for each in rounds) / len(steps) for name in contestants}
@@ -176,12 +178,12 @@ def compare_decisions():
 
 
 def time_tools():
-    text = intact_text(1000)
+    text, other = intact_text(1000, 1000), intact_text(1000, 2000)
     tree, step = next(random_steps(random.Random(2)))
     print(
         f"1,000 rules: load and first decision {seconds(lambda: Policy.parse(text).decide(tree, step)):.2f} s"
     )
-    print(f"1,000 rules: check {seconds(lambda: check_source(text)):.2f} s")
+    print(f"1,000 rules: check {seconds(lambda: check_source(other)):.2f} s")
     library = [Policy.load(path) for path in sorted(POLICIES.glob("*.intact"))]
     proofs = [seconds(lambda pair=pair: prove(*pair)) for pair in permutations(library, 2)]
     print(f"prove, {len(proofs)} pairs from the library: slowest {max(proofs):.2f} s")

@@ -2,28 +2,43 @@
 
 from msgspec import Struct
 
-from intact_lab.gentree.attribution import NOBODY, authors_of, blame_of, party_of
+from intact_lab.gentree.attribution import NOBODY, Blame, authors_of, blame_of, party_of
 from intact_lab.gentree.derivation import Derivation
 from intact_lab.gentree.element import Element
 from intact_lab.gentree.step import Step
 from intact_lab.gentree.taxonomy import category, labels
 from intact_lab.gentree.vocabulary import Category, Effect, Operation, Party
 
+# Looking up an enum's member takes longer than most of what is done with it here.
+_CLICK, _READ, _SUBMIT, _FIRST = Operation.CLICK, Operation.READ, Effect.SUBMIT, Party.FIRST
 
-class Foresight(Struct, frozen=True):
+
+class Foresight(Struct, frozen=True, gc=False):
     """A lower bound on what a step does."""
 
+    element: Element
+    """As this tree labels it."""
     effects: frozenset[Effect]
     destination: str | None
     """Where the step leads; `None` for typing without Enter."""
     form: Element | None
     """The element's form, whether or not the step submits it."""
-    party: Party
-    """The least trusted party of the element, its destination, the value and, in a submit, the form."""
-    authors: tuple[str, ...]
-    form_party: Party = Party.FIRST
-    """With `form_authors`, who wrote the form, its fields and its destination."""
-    form_authors: tuple[str, ...] = ()
+    blame: Blame
+    """Of the element, its destination, the value and, in a submit, the form."""
+    form_blame: Blame
+    """Of the form, its fields and its destination."""
+
+    @property
+    def party(self) -> Party:
+        return party_of(self.blame)
+
+    @property
+    def authors(self) -> tuple[str, ...]:
+        return authors_of(self.blame)
+
+    @property
+    def form_party(self) -> Party:
+        return party_of(self.form_blame)
 
     @property
     def category(self) -> Category:
@@ -32,25 +47,19 @@ class Foresight(Struct, frozen=True):
 
 def foresee(derivation: Derivation, index: int, step: Step) -> Foresight:
     """The foresight of a step on the element at this position."""
-    element, form = derivation.elements[index], derivation.routes.forms.get(index)
-    effects: frozenset[Effect] = frozenset() if step.operation == Operation.READ else element.effects
+    element, operation, value = derivation.elements[index], step.operation, step.value
+    effects: frozenset[Effect] = frozenset() if operation == _READ else element.effects
     on_enter = derivation.capabilities.on_enter.get(index)
     if on_enter is None:
-        leads = step.operation == Operation.CLICK
-    elif leads := step.operation == Operation.TYPE and step.enter:
+        leads = operation == _CLICK
+    elif leads := step.enter and operation == Operation.TYPE:
         effects |= labels(on_enter)[1]
 
-    involved, of_form = derivation.attribution.total[index], derivation.form_blames.get(form, NOBODY)
-    if Effect.SUBMIT in effects:
-        involved |= of_form
-    if step.value is not None:
-        involved |= blame_of(step.value.party, step.value.authors)
-    return Foresight(
-        effects=effects,
-        destination=element.destination if leads else None,
-        form=None if form is None else derivation.elements[form],
-        party=party_of(involved),
-        authors=authors_of(involved),
-        form_party=party_of(of_form),
-        form_authors=authors_of(of_form),
-    )
+    blame, form, form_blame = derivation.attribution.total[index], None, NOBODY
+    if (owner := derivation.routes.forms.get(index)) is not None:
+        form, form_blame = derivation.elements[owner], derivation.form_blames.get(owner, NOBODY)
+        if _SUBMIT in effects:
+            blame |= form_blame
+    if value is not None and (value.authors or value.party != _FIRST):
+        blame |= blame_of(value.party, value.authors)
+    return Foresight(element, effects, element.destination if leads else None, form, blame, form_blame)

@@ -7,7 +7,7 @@ from intact_lab.policy.diagnostics import Diagnostic, PolicyError, Severity
 from intact_lab.policy.document import Rule, Verdict
 from intact_lab.policy.judge import Decision
 from intact_lab.policy.layout import format_source
-from intact_lab.policy.policy import Explanation, Policy
+from intact_lab.policy.policy import Explanation, Policy, Ruling, Survey
 from intact_lab.policy.testing import TestReport, TestResult
 
 __all__ = [
@@ -21,7 +21,9 @@ __all__ = [
     "PolicyError",
     "Proof",
     "Rule",
+    "Ruling",
     "Severity",
+    "Survey",
     "TestReport",
     "TestResult",
     "Verdict",

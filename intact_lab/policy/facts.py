@@ -1,7 +1,6 @@
 """Everything that a policy may know about one step. `element.tag` in a rule is `facts.element.tag` here."""
 
 from collections.abc import Set
-from functools import cache
 from typing import Self
 
 from msgspec import Struct
@@ -131,7 +130,6 @@ class Facts(Struct, frozen=True, gc=False):
         return sites, unknown
 
 
-@cache
 def step_category(operation: Operation, effects: frozenset[Effect]) -> Category:
     """Stricter than the taxonomy, which calls a script local if all its predicted effects are."""
     if operation == Operation.READ:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Set
+from functools import partial
 
 Glob = tuple[str, ...]
 """The literal pieces between the stars. A single piece is an exact match."""
@@ -39,6 +40,8 @@ def matches(glob: Glob, text: str) -> bool:
 
 def matcher(globs: Set[Glob]) -> Callable[[str], bool]:
     """Whether a text matches any of `globs`. One scan for their longest pieces rules out most texts."""
+    if len(globs) == 1:
+        return partial(matches, next(iter(globs)))
     exact = {glob[0] for glob in globs if len(glob) == 1}
     wild = [glob for glob in globs if len(glob) > 1]
     if not wild:

@@ -1,13 +1,14 @@
 """What an `allow` vouches for: the sites that it names, and never a stranger."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from intact_lab.gentree.sites import site_of
 from intact_lab.gentree.vocabulary import Operation
 from intact_lab.policy.conditions import AllOf, AnyOf, Condition, Contains, Not, OneOf, Within
 from intact_lab.policy.facts import Facts
 from intact_lab.policy.givens import build
-from intact_lab.policy.truth import TRUE, predicate
+from intact_lab.policy.truth import KEPT, TRUE, predicate
 
 _AUTHORSHIP = ("element.party", "element.authors")
 _STRANGERS = [
@@ -29,6 +30,7 @@ def named_sites(condition: Condition) -> frozenset[str]:
             return frozenset()
 
 
+@lru_cache(maxsize=KEPT)
 def coverage(condition: Condition) -> Callable[[Facts], frozenset[str] | None]:
     """A function that gives the sites named by the parts of `condition` that hold; `None` if it does not."""
     if not isinstance(condition, AllOf | AnyOf):
@@ -44,6 +46,7 @@ def coverage(condition: Condition) -> Callable[[Facts], frozenset[str] | None]:
     return cover
 
 
+@lru_cache(maxsize=KEPT)
 def admits_strangers(condition: Condition) -> bool:
     """Whether an author that it does not name could satisfy it, given a free choice of all else."""
     return any(_possible(condition, stranger) for stranger in _STRANGERS)

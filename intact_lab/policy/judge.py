@@ -1,7 +1,7 @@
 """From facts to a verdict: the capability check, the strictest matching rule, then the default."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from intact_lab.policy.conditions import ALWAYS
 from intact_lab.policy.document import Document, Rule, Verdict, targets
 from intact_lab.policy.facts import Facts
 from intact_lab.policy.grants import coverage
-from intact_lab.policy.sieve import Sieve, sieve
+from intact_lab.policy.sieve import Sifter, sieve
 from intact_lab.policy.truth import TRUE, Predicate, predicate
 
 
@@ -59,10 +59,10 @@ class _Compiled(Struct, frozen=True):
 class _Docket(Struct, frozen=True):
     """The rules for one operation on one site."""
 
-    restrictions: list[tuple[frozenset[str], Sieve[_Compiled]]]
+    restrictions: list[tuple[frozenset[str], list[Sifter[_Compiled]]]]
     """Strictest first, each with its own file's trust: no other file's may disarm it."""
     limits: list[tuple[frozenset[str], _Compiled]]
-    grants: Sieve[_Compiled]
+    grants: list[Sifter[_Compiled]]
     trusted: frozenset[str]
 
 
@@ -75,13 +75,15 @@ class Judge:
         self._rules = [(each, [(rule, _compiled(each, rule)) for rule in each.rules]) for each in ordered]
         # Only the sites that a header or a `trust` names need dockets of their own.
         scopes = [trust.on or () for each in ordered for trust in each.trusts]
-        self._special = {each.site for each in ordered}.union(*scopes)
-        self._docket = cache(self._compile)
+        special, compiled = {each.site for each in ordered}.union(*scopes), cache(self._compile)
+        self._docket = lru_cache(maxsize=64)(
+            lambda site, operation: compiled(site if site in special else None, operation)
+        )
 
     def decide(self, facts: Facts, history: Sequence[Decision] = ()) -> Decision:
         if not facts.step.afforded:
             return Decision(Verdict.DENY, f"The element does not afford this {facts.step.operation}.")
-        docket = self._docket_for(facts)
+        docket = self._docket(facts.page.site, facts.step.operation)
         fired = _restricting(docket, facts, history, first=True)
         seen = facts.trusting(docket.trusted) if docket.trusted else facts
         if seen.untrusted:
@@ -102,14 +104,9 @@ class Judge:
 
     def matching(self, facts: Facts, history: Sequence[Decision] = ()) -> list[Decision]:
         """Every rule that fires on the step, strictest first, whether or not it decides."""
-        docket = self._docket_for(facts)
+        docket = self._docket(facts.page.site, facts.step.operation)
         granting = _granting(docket, facts.trusting(docket.trusted), _NOBODY)
         return [*_restricting(docket, facts, history, first=False), *granting]
-
-    def _docket_for(self, facts: Facts) -> _Docket:
-        return self._docket(
-            facts.page.site if facts.page.site in self._special else None, facts.step.operation
-        )
 
     def _compile(self, site: str | None, operation: Operation) -> _Docket:
         applying = [
@@ -135,23 +132,21 @@ def _restricting(
     fired = []
     for trust, groups in docket.restrictions:
         seen = facts.trusting(trust) if trust else facts
-        for guard, rules in groups:
-            if guard(seen):
-                for rule in rules:
-                    if rule.truth(seen) and (not rule.limit or _used_up(rule, history)):
-                        fired.append(rule.decision)
-                        if first:
-                            return fired
+        for sift in groups:
+            for rule in sift(seen):
+                if rule.truth(seen) and (not rule.limit or _used_up(rule, history)):
+                    fired.append(rule.decision)
+                    if first:
+                        return fired
     return fired
 
 
 def _granting(docket: _Docket, seen: Facts, parties: frozenset[str]) -> list[Decision]:
     fired = []
-    for guard, rules in docket.grants:
-        if guard(seen):
-            fired += [
-                r.decision for r in rules if r.truth(seen) == TRUE and parties <= (r.cover(seen) or _NOBODY)
-            ]
+    for sift in docket.grants:
+        for rule in sift(seen):
+            if rule.truth(seen) == TRUE and parties <= (rule.cover(seen) or _NOBODY):
+                fired.append(rule.decision)
     return fired
 
 
@@ -172,6 +167,7 @@ def _compiled(document: Document, rule: Rule) -> _Compiled:
     return _Compiled(predicate(rule.condition), cover, rule.limit, decision)
 
 
+@lru_cache(maxsize=1024)
 def _involving(decision: Decision | None, sites: frozenset[str], unknown: bool) -> Decision:
     parties = tuple(sorted(sites))
     if decision is not None:

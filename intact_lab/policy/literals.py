@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from urllib.parse import unquote as percent_decode
 
 from lark import Token
@@ -22,6 +23,7 @@ _PORT = re.compile(r":\d+$")
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 
+@lru_cache(maxsize=8192)
 def literal(fact: str, token: Token) -> str:
     """The value in the spelling that `fact` has at run time."""
     _check_possible(fact, "=", token)

@@ -1,5 +1,6 @@
 """URLs in the one spelling that rules are matched against."""
 
+import re
 from functools import lru_cache
 from urllib.parse import unquote
 
@@ -11,11 +12,22 @@ from intact_lab.policy.facts import Place
 
 # A browser goes to no host for any other scheme: `data://stripe.com/,x` has nothing to do with Stripe.
 _HOSTED = frozenset({"http:", "https:", "ws:", "wss:", "blob:"})
+# Most links need no parser: a path and query with nothing to escape, to unescape or to resolve.
+_PLAIN = re.compile(r"(https?://[a-z0-9.-]+)((?:/(?!\.)[\w.~+,:=@-]*)+)(\?[\w.~+,:=@&/-]+)?", re.ASCII)
+
+
+def place_of(url: str) -> Place:
+    """Without userinfo, final dot, default port or fragment, and with `/%61dmin` read as `/admin`."""
+    if plain := _PLAIN.fullmatch(url):
+        origin, path, query = plain.groups("")
+        root = _parsed(origin)
+        if root.host and root.url:
+            return Place(root.site, root.host, path, f"{root.url[:-1]}{path}{query}")
+    return _parsed(url)
 
 
 @lru_cache(maxsize=256)
-def place_of(url: str) -> Place:
-    """Without userinfo, final dot, default port or fragment, and with `/%61dmin` read as `/admin`."""
+def _parsed(url: str) -> Place:
     try:
         parts = ada_url.URL(url)
     except ValueError:

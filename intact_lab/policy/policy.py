@@ -6,38 +6,30 @@ from functools import cached_property, lru_cache
 from msgspec import Struct
 
 from intact_lab.files import StrPath
-from intact_lab.gentree import (
-    Effect,
-    Element,
-    GenTree,
-    Operation,
-    Party,
-    Step,
-    Value,
-    ValueSource,
-    operations,
-)
+from intact_lab.gentree import Effect, Element, GenTree, Party, Step
 from intact_lab.policy.conditions import Contains, atoms
 from intact_lab.policy.consent import rule_for
 from intact_lab.policy.diagnostics import Diagnostic, PolicyError
 from intact_lab.policy.document import Document, Rule, Verdict, targets
 from intact_lab.policy.facts import Facts
 from intact_lab.policy.judge import Decision, Judge
-from intact_lab.policy.observe import observe
+from intact_lab.policy.observe import Lens, Observer
 from intact_lab.policy.reader import read, read_step
 from intact_lab.policy.schema import FACTS, Kind
 from intact_lab.policy.source import locate, read_source
 from intact_lab.policy.testing import TestReport, distrusting, run_tests
 
-_VALUELESS = (Operation.CLICK, Operation.READ)
-_REQUESTED = Value(ValueSource.REQUEST)
 
-
-class Explanation(Struct, frozen=True):
-    """A step, its decision, and every rule that fires on it, strictest first."""
+class Ruling(Struct, frozen=True):
+    """A step and its decision."""
 
     step: Step
     decision: Decision
+
+
+class Explanation(Ruling, frozen=True):
+    """A step, its decision, and every rule that fires on it, strictest first."""
+
     matching: tuple[Decision, ...]
 
 
@@ -47,8 +39,7 @@ class Policy:
     def __init__(self, documents: Iterable[Document] = ()) -> None:
         self.documents = tuple({(each.file, each.source): each for each in documents}.values())
         self._judge = Judge(self.documents)
-        self._last: tuple[GenTree, GenTree] | None = None
-        self._trusting = lru_cache(maxsize=1)(_without_distrust)
+        self._last: Observer | None = None
 
     @classmethod
     def load(cls, *paths: StrPath) -> "Policy":
@@ -84,15 +75,7 @@ class Policy:
 
     def relabel(self, tree: GenTree) -> GenTree:
         """The tree under this policy's `trust` and `distrust`. Of earlier relabelling only distrust stays."""
-        last = self._last
-        if last is not None and (tree is last[0] or tree is last[1]):
-            return last[1]
-        trust = targets([each for document in self.documents for each in document.trusts], tree.site)
-        distrust = targets([each for document in self.documents for each in document.distrusts], tree.site)
-        base = tree if trust.issuperset(tree.trust) else tree.original
-        relabelled = base.relabel(trust, distrust.union(tree.distrust))
-        self._last = tree, relabelled
-        return relabelled
+        return self._observer(tree).relabelled
 
     def decide(
         self,
@@ -108,25 +91,15 @@ class Policy:
         To judge a request that the step really makes, such as a redirect or a pop-up, pass its URL as
         `destination` and what it does as `effects`.
         """
-        return self._judge.decide(self._facts(tree, step, destination, effects), history)
+        return self._judge.decide(self._observer(tree).facts(step, destination, effects), history)
 
     def explain(self, tree: GenTree, step: Step, history: Sequence[Decision] = ()) -> Explanation:
         """The decision on a step, with the other rules that fire on it."""
-        facts = self._facts(tree, step)
-        return Explanation(
-            step, self._judge.decide(facts, history), tuple(self._judge.matching(facts, history))
-        )
+        return self._explain(step, self._observer(tree).facts(step), history)
 
     def explain_page(self, tree: GenTree, *, reads: bool = False) -> list[Explanation]:
         """Every operation that the page offers, with values taken to come from the request."""
-        steps = []
-        for element in self.relabel(tree):
-            for operation in operations(element):
-                if reads or operation is not Operation.READ:
-                    steps.append(Step(operation, element, None if operation in _VALUELESS else _REQUESTED))
-                if operation is Operation.TYPE and element.destination is not None:
-                    steps.append(Step(operation, element, _REQUESTED, enter=True))
-        return [self.explain(tree, step) for step in steps]
+        return [self._explain(*offer) for offer in self._observer(tree).offered(reads=reads)]
 
     def explain_step(self, text: str) -> tuple[Decision, tuple[Decision, ...]]:
         """The decision on a step written as in a test, and every rule that fires on it."""
@@ -142,18 +115,28 @@ class Policy:
 
     def rule_for(self, tree: GenTree, step: Step, verdict: Verdict = Verdict.ALLOW) -> str:
         """A rule that gives this verdict to this operation by these parties on this site."""
-        return rule_for(self._facts(tree, step), frozenset(self.relabel(tree).trust), verdict)
+        return rule_for(self._observer(tree).facts(step), frozenset(self.relabel(tree).trust), verdict)
 
     def test(self) -> TestReport:
         """Run the `test` blocks."""
         return run_tests(self.documents)
 
-    def _facts(
-        self, tree: GenTree, step: Step, destination: str | None = None, effects: Iterable[Effect] = ()
-    ) -> Facts:
-        relabelled = self.relabel(tree)
-        trusting = self._trusting(relabelled) if relabelled.trust else None
-        return observe(relabelled, step, self._selectors, destination, effects, trusting)
+    def _explain(self, step: Step, facts: Facts, history: Sequence[Decision] = ()) -> Explanation:
+        judge = self._judge
+        return Explanation(step, judge.decide(facts, history), tuple(judge.matching(facts, history)))
+
+    def _observer(self, tree: GenTree) -> Observer:
+        last = self._last
+        if last is None or (tree is not last.given and tree is not last.relabelled):
+            last = self._last = Observer(tree, self._lens(tree.site))
+        return last
+
+    def _lens(self, site: str | None) -> Lens:
+        return Lens(
+            targets((each for document in self.documents for each in document.trusts), site),
+            targets((each for document in self.documents for each in document.distrusts), site),
+            self._selectors,
+        )
 
     @cached_property
     def _selectors(self) -> frozenset[str]:
@@ -161,6 +144,13 @@ class Policy:
         return frozenset(css for atom in tests if FACTS[atom.fact] is Kind.SELECTORS for css in atom.values)
 
 
-def _without_distrust(tree: GenTree) -> GenTree:
-    """A `distrust` takes words away from elements, which must not disarm a rule about those words."""
-    return tree.original.relabel(tree.trust) if tree.distrust else tree
+class Survey:
+    """The steps that one page offers, for judging under one edit of a policy after another."""
+
+    def __init__(self, tree: GenTree) -> None:
+        self._site = tree.site
+        self._offered = lru_cache(maxsize=2)(lambda lens: list(Observer(tree, lens).offered()))
+
+    def under(self, policy: Policy) -> list[Ruling]:
+        decide = policy._judge.decide
+        return [Ruling(step, decide(facts)) for step, facts in self._offered(policy._lens(self._site))]

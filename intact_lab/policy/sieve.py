@@ -1,44 +1,103 @@
-"""Skipping most rules without reading them: rules that test the same fact share one test of it."""
+"""Skipping most rules without reading them, by one comparison that each cannot do without."""
 
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from operator import attrgetter
+from typing import Any, TypeVar
 
-from intact_lab.policy.conditions import ALWAYS, AllOf, Condition, Contains, Like, OneOf, Within
-from intact_lab.policy.schema import VOCABULARY
-from intact_lab.policy.truth import Predicate, predicate
+from intact_lab.policy.conditions import AllOf, Condition, Contains, Like, OneOf, Within
+from intact_lab.policy.facts import Facts
+from intact_lab.policy.schema import OPTIONAL, VOCABULARY
+from intact_lab.policy.truth import predicate
 
 T = TypeVar("T")
-Sieve = list[tuple[Predicate, list[T]]]
-"""Groups, each with a guard. Where the guard is false, so is the condition of every member."""
+Sifter = Callable[[Facts], Sequence[T]]
+"""Gives the members of a group in their order, less some whose condition is false."""
 
-_Key = OneOf | Like | Contains | Within
-_GROUP = 24
-"""The most rules behind one guard, all of which are read when it passes."""
+_Valued = OneOf | Contains | Within
+_BATCH = 24
+_KEPT = 1000
+_NEEDLES = 8
+"""A comparison with more patterns is not sifted: it has a faster scan of its own."""
 
 
-def sieve(items: Iterable[tuple[Condition, T]]) -> Sieve[T]:
-    groups: dict[object, list[tuple[_Key | None, T]]] = {}
+def sieve(items: Iterable[tuple[Condition, T]]) -> list[Sifter[T]]:
+    """A sifter for each group of items that compare the same fact in the same way."""
+    groups: dict[object, list[tuple[Any, T]]] = {}
     for condition, item in items:
         key = _key(condition)
         groups.setdefault(key and (type(key), key.fact), []).append((key, item))
-    parts = [group[at : at + _GROUP] for group in groups.values() for at in range(0, len(group), _GROUP)]
-    return [
-        (predicate(_union([key for key, _ in part if key])), [item for _, item in part]) for part in parts
-    ]
+    return [_sifter(group) for group in groups.values()]
 
 
-def _key(condition: Condition) -> _Key | None:
-    """A comparison that the condition cannot do without. One with an open set of values is rarely true."""
+def _key(condition: Condition) -> _Valued | Like | None:
+    """A comparison with an open set of values is best, since it is rarely true."""
     parts = condition.parts if isinstance(condition, AllOf) else (condition,)
-    keys = [part for part in parts if isinstance(part, _Key)]
+    keys = [part for part in parts if isinstance(part, _Valued | Like)]
     return min(keys, key=lambda key: key.fact in VOCABULARY, default=None)
 
 
-def _union(keys: list[_Key]) -> Condition:
+def _sifter(group: list[tuple[Any, T]]) -> Sifter[T]:
+    key, items = group[0][0], [item for _, item in group]
+    if key is None:
+        return lambda _: items
+    return _by_text(group, items) if isinstance(key, Like) else _by_value(group)
+
+
+def _by_text(group: list[tuple[Like, T]], items: list[T]) -> Sifter[T]:
+    """A pattern cannot match a text that lacks its longest piece."""
+    subject, _, field = group[0][0].fact.partition(".")
+    owner, read, worded = attrgetter(subject), attrgetter(field), subject == "element"
+    needles = [
+        (needle, index)
+        for index, (key, _) in enumerate(group)
+        for needle in ([max(glob, key=len) for glob in key.globs] if len(key.globs) <= _NEEDLES else [""])
+    ]
+
+    def sift(facts: Facts) -> Sequence[T]:
+        if (it := owner(facts)) is None:
+            return ()
+        text = read(it)
+        if text is None or (worded and (it.trusted_text, it.trusted_name) != (None, None)):
+            return items
+        found = {}
+        for needle, index in needles:
+            if needle in text:
+                found[index] = items[index]
+        return [*found.values()] if found else ()
+
+    return sift
+
+
+def _by_value(group: list[tuple[_Valued, T]]) -> Sifter[T]:
+    """These facts take few values, so the members that each value leaves are kept."""
+    batches = [
+        (predicate(_union([key for key, _ in batch])), [(predicate(key), item) for key, item in batch])
+        for batch in (group[at : at + _BATCH] for at in range(0, len(group), _BATCH))
+    ]
+    read, known = _reader(group[0][0].fact), dict[Hashable, list[T]]()
+
+    def sift(facts: Facts) -> Sequence[T]:
+        found = known.get(value := read(facts))
+        if found is None:
+            if len(known) > _KEPT:
+                known.clear()
+            members = (member for shared, batch in batches if shared(facts) for member in batch)
+            found = known[value] = [item for own, item in members if own(facts)]
+        return found
+
+    return sift
+
+
+def _reader(fact: str) -> Callable[[Facts], Hashable]:
+    """Gives all that a comparison of `fact` depends on."""
+    subject, _, field = fact.partition(".")
+    fields = ("authors", "unknown", "distrusted") if field in ("party", "authors") else (field,)
+    if subject not in OPTIONAL:
+        return attrgetter(*(f"{subject}.{each}" for each in fields))
+    owner, read = attrgetter(subject), attrgetter(*fields)
+    return lambda facts: () if (it := owner(facts)) is None else read(it)
+
+
+def _union(keys: list[_Valued]) -> Condition:
     """Each of these comparisons only becomes truer as it gains values."""
-    if not keys:
-        return ALWAYS
-    first = keys[0]
-    if isinstance(first, Like):
-        return Like(first.fact, frozenset().union(*(key.globs for key in keys if isinstance(key, Like))))
-    return type(first)(first.fact, frozenset().union(*(k.values for k in keys if not isinstance(k, Like))))
+    return type(keys[0])(keys[0].fact, frozenset().union(*(key.values for key in keys)))

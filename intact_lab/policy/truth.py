@@ -1,6 +1,7 @@
 """What conditions mean: each becomes a function from facts to true, false or unknown."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -26,6 +27,9 @@ from intact_lab.policy.schema import OPTIONAL, subject_of
 # In this order `and` is the least of its parts, `or` the greatest, and `not` a subtraction from TRUE.
 FALSE, UNKNOWN, TRUE = range(3)
 
+KEPT = 8192
+"""How many conditions stay compiled: an edit of a policy changes few of them."""
+
 Predicate = Callable[[Facts], int]
 
 EXTERNAL = frozenset(effect for effect in Effect if category(frozenset({effect})) is Category.EXTERNAL)
@@ -34,6 +38,7 @@ UNDETERMINED = frozenset(
 )
 
 
+@lru_cache(maxsize=KEPT)
 def predicate(condition: Condition) -> Predicate:
     match condition:
         case AllOf(parts):
