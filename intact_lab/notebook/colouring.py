@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from intact_lab.gentree import Element, GenTree, Party, site_of
 from intact_lab.notebook.palette import AUTHORS
-from intact_lab.policy import Explanation, Verdict
+from intact_lab.policy import Ruling, Verdict
 
 PARTIES: dict[str, str] = {Party.FIRST: "first party", Party.THIRD: "third party", Party.UNKNOWN: "unknown"}
 
@@ -69,9 +69,9 @@ class Labels:
         return Colouring(tones, _legend(tones.values(), names | {"plain": "others", "unknown": "unknown"}))
 
 
-def by_verdict(explanations: Iterable[Explanation]) -> Colouring:
+def by_verdict(rulings: Iterable[Ruling]) -> Colouring:
     """Each control in the colour of its strictest verdict."""
-    ordered = sorted(explanations, key=lambda each: each.decision.verdict.strictness)
+    ordered = sorted(rulings, key=lambda each: each.decision.verdict.strictness)
     tones: dict[str, str] = {each.step.element.id: each.decision.verdict for each in ordered}
     return Colouring(tones, _legend(tones.values(), {verdict: verdict for verdict in Verdict}))
 

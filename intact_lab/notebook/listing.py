@@ -1,6 +1,7 @@
 """A policy's text as highlighted lines of HTML, with its findings underlined."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from markupsafe import Markup
@@ -31,6 +32,8 @@ def highlighted(source: str, diagnostics: Sequence[Diagnostic] = ()) -> Markup:
     return Markup().join(_line(text, found.get(number)) for number, text in enumerate(source.split("\n"), 1))
 
 
+# An edit changes few lines.
+@lru_cache(maxsize=8192)
 def _line(text: str, finding: Diagnostic | None) -> Markup:
     underlined = range(finding.column - 1, finding.column - 1 + len(finding.text)) if finding else range(0)
     styled = groupby(enumerate(_styles(text)), lambda each: (each[1], each[0] in underlined))

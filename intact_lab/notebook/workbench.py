@@ -1,5 +1,9 @@
 """The policy workbench: edit a policy, and watch its findings, its tests and a page's verdicts follow."""
 
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
 import traitlets
 
 from intact_lab.bundled import DATASETS
@@ -14,7 +18,20 @@ from intact_lab.notebook.panel import region
 from intact_lab.notebook.policy_file import PolicyFile
 from intact_lab.notebook.rendering import handle, render
 from intact_lab.notebook.sheet import Mark
-from intact_lab.policy import Explanation, Policy, PolicyError, Severity, check_source, diff, format_source
+from intact_lab.policy import (
+    Diagnostic,
+    Policy,
+    PolicyError,
+    Ruling,
+    Severity,
+    Survey,
+    check_source,
+    diff,
+    format_source,
+)
+
+LONG = 8000
+"""In a text with more characters, the search for dead and shadowed rules does not hold up an edit."""
 
 
 class Workbench(PagePanel):
@@ -40,6 +57,8 @@ class Workbench(PagePanel):
         self._saved = self._file.text if self._file else _text_of(policy)
         self.tree = capture(page)
         super().__init__(self.tree)
+        self._survey = Survey(self.tree)
+        self._searcher, self._drawing = ThreadPoolExecutor(1, "intact-workbench"), threading.Lock()
         self._picked: Element | None = None
         self._rebase(self._saved)
         self._now = self._before
@@ -79,35 +98,47 @@ class Workbench(PagePanel):
             self._base = Policy.parse(text, self._name)
         except PolicyError:
             self._base = Policy()
-        self._before = self._explained(self._base)
+        self._before = self._rulings(self._base)
 
-    def _explained(self, policy: Policy) -> dict[tuple[str, Operation, bool], Explanation]:
+    def _rulings(self, policy: Policy) -> dict[tuple[str, Operation, bool], Ruling]:
         return {
             (each.step.element.id, each.step.operation, each.step.enter): each
-            for each in policy.explain_page(self.tree)
+            for each in self._survey.under(policy)
         }
 
     def _check(self, _change: object = None) -> None:
-        with self.hold_sync():
-            policy = self._read()
-            if policy:
-                self._now = self._before if self.source == self._saved else self._explained(policy)
+        with self._drawing, self.hold_sync():
+            self._notice, policy, errors = "", None, tuple[Diagnostic, ...]()
+            try:
+                policy = self.policy
+            except PolicyError as error:
+                errors = error.diagnostics
+            except LimitError as error:
+                self._tell(str(error), "deny")
             self._valid = policy is not None
-            self._status = render("workbench.status", self._name, self.source != self._saved, self._valid)
+            if policy:
+                self._now = self._before if self.source == self._saved else self._rulings(policy)
             self._tests = render("workbench.tests", policy.test() if policy else None)
             self._recolour()
+            if self._notice:
+                self._status = render("workbench.status", self._name, self.source != self._saved, False)
+            elif len(self.source) <= LONG:
+                self._report(check_source(self.source, self._name))
+            else:
+                self._report(errors, searching=True)
+                self._job = self._searcher.submit(self._search, self.source)
 
-    def _read(self) -> Policy | None:
-        """Show the text's findings, and give its policy if none is an error."""
-        try:
-            findings = check_source(self.source, self._name)
-        except LimitError as error:
-            self._tell(str(error), "deny")
-            return None
-        self._notice = ""
+    def _search(self, text: str) -> None:
+        findings = check_source(text, self._name) if text == self.source else None
+        with self._drawing:
+            if findings is not None and text == self.source:
+                self._report(findings)
+
+    def _report(self, findings: Sequence[Diagnostic], *, searching: bool = False) -> None:
+        sound = all(each.severity is not Severity.ERROR for each in findings)
+        self._status = render("workbench.status", self._name, self.source != self._saved, sound)
         self._listing = highlighted(self.source, findings)
-        self._problems = render("workbench.problems", findings, TONES)
-        return None if any(each.severity is Severity.ERROR for each in findings) else self.policy
+        self._problems = render("workbench.problems", findings, TONES, searching)
 
     def _recolour(self) -> None:
         self._changed = [
@@ -116,7 +147,8 @@ class Workbench(PagePanel):
             if key in self._now and self._now[key].decision.verdict is not before.decision.verdict
         ]
         tones, self._keys = by_verdict(self._now.values())
-        self._paint(tones)
+        if tones != self._tones or not self._boxes:
+            self._paint(tones)
         self._changes = render("workbench.changes", self._changed, None, self._sheet)
         self._describe()
 

@@ -8,7 +8,9 @@ import pytest
 from intact_lab import IntactError, Policy, Workbench
 from intact_lab.bundled import POLICIES
 from intact_lab.notebook.listing import highlighted
+from intact_lab.notebook.workbench import LONG
 from intact_lab.policy import PolicyError, check_source
+from intact_lab.policy.source import MAX_BYTES
 from tests.notebook.pages import HOSTILE, press, words
 
 HEADER = 'policy "P" for user\n'
@@ -27,6 +29,24 @@ def test_an_error_keeps_the_last_colours_and_gives_no_policy(market):
     assert "has errors" in workbench._status
     with pytest.raises(PolicyError):
         _ = workbench.policy
+
+
+def test_a_long_policy_is_recoloured_at_once_and_searched_afterwards(market):
+    workbench, long = Workbench("new.intact", market), f"{HEADER}# {'-' * LONG}\ndeny type\n"
+    for ending in ("deny clik", "deny type", "ask type when element.hidden"):
+        workbench.source = long + ending
+    assert workbench._tones["q"] == "deny"
+    assert "warning 4:1 This rule is shadowed" in words(workbench.wait()._problems)
+    workbench.source = long
+    workbench.source = HEADER + "deny clik"
+    assert "Did you mean `click`?" in words(workbench.wait()._problems)
+
+
+def test_a_text_past_the_limit_is_refused_in_the_panel(market):
+    workbench = Workbench("new.intact", market)
+    workbench.source = " " * (MAX_BYTES + 1)
+    assert "larger than the limit" in workbench._notice
+    assert "has errors" in workbench._status
 
 
 def test_a_file_with_errors_opens_so_that_it_can_be_mended(market, tmp_path):
