@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import functools
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Sequence
 from http import HTTPStatus
 
 import msgspec
@@ -15,9 +15,11 @@ from websockets.http11 import Request, Response
 from intact_lab.browser.cdp import Json, Session
 from intact_lab.browser.chromium import Chromium
 
+Listeners = Sequence[Callable[[Session, Json], None]]
+
 
 @contextlib.asynccontextmanager
-async def bridge(chromium: Chromium) -> AsyncIterator[str]:
+async def bridge(chromium: Chromium, listeners: Listeners) -> AsyncIterator[str]:
     """Yields the address for `connect_over_cdp`. Whoever knows it can act without the gate."""
     path = f"/{secrets.token_hex(24)}"
 
@@ -25,7 +27,7 @@ async def bridge(chromium: Chromium) -> AsyncIterator[str]:
         known = secrets.compare_digest(request.path.encode(errors="replace"), path.encode())
         return None if known else client.respond(HTTPStatus.NOT_FOUND, "")
 
-    handler = functools.partial(_relay, chromium)
+    handler = functools.partial(_relay, chromium, listeners)
     # Every page sends an origin; Playwright sends none.
     async with serve(
         handler, "127.0.0.1", 0, process_request=admit, origins=[None], max_size=None, ping_interval=None
@@ -33,7 +35,7 @@ async def bridge(chromium: Chromium) -> AsyncIterator[str]:
         yield f"ws://127.0.0.1:{next(iter(server.sockets)).getsockname()[1]}{path}"
 
 
-async def _relay(chromium: Chromium, client: ServerConnection) -> None:
+async def _relay(chromium: Chromium, listeners: Listeners, client: ServerConnection) -> None:
     """Give the client a browser session of its own, which it takes for the root."""
     root, sessions = chromium.root, chromium.root.connection.sessions
     own = sessions[(await root.send("Target.attachToBrowserTarget"))["sessionId"]]
@@ -65,6 +67,8 @@ async def _relay(chromium: Chromium, client: ServerConnection) -> None:
             async for text in client:
                 command = msgspec.json.decode(text)
                 if session := sessions.get(command.get("sessionId") or own.id):
+                    for listener in tuple(listeners):
+                        listener(session, command)
                     answer = session.request(command["method"], command.get("params"), msgspec.Raw)
                     answer.add_done_callback(functools.partial(reply, session, command["id"]))
     finally:

@@ -53,6 +53,8 @@ class Tab:
         self.network = Network(chromium, source, target_id)
         self.on_dialog: Callable[[Session, Json], None] = dismiss
         """Must answer each dialog, now or later: the page stands still until then."""
+        self.bridge_listeners: list[Callable[[Session, Json], None]] = []
+        """Told of each command of a connected Playwright, before Chromium is."""
         self._instrumented = True
         self._documents = 0
         self._parsing = self._unreachable = False
@@ -173,7 +175,7 @@ class Tab:
         """A secret loopback address for Playwright's `connect_over_cdp`, open until the tab closes."""
         from intact_lab.browser.bridge import bridge
 
-        return await self._cleanup.enter_async_context(bridge(self.chromium))
+        return await self._cleanup.enter_async_context(bridge(self.chromium, self.bridge_listeners))
 
     async def close(self) -> None:
         await self._cleanup.aclose()

@@ -1,10 +1,17 @@
 """The gate for people with an agent or a script of their own."""
 
-from intact_lab.errors import IntactError
-from intact_lab.gentree import GenTree, Operation, Step, Value, ValueSource
+from msgspec import structs
+
+from intact_lab.browser.locators import Locator, element_id
+from intact_lab.errors import IntactError, check_choice
+from intact_lab.gentree import GenTree, Operation, Party, Step, Value, ValueSource
 from intact_lab.harness.gate import GateCore
 from intact_lab.harness.records import JudgedStep
+from intact_lab.policy import Decision
 from intact_lab.text import printable
+
+Target = str | Locator
+"""A CSS selector, or a locator of a Playwright that is connected to the page."""
 
 
 class Gate(GateCore):
@@ -15,16 +22,19 @@ class Gate(GateCore):
 
     def perform(self, step: Step, tree: GenTree) -> JudgedStep:
         """Run `step`, which was decided on `tree`, unless the element has changed since that capture."""
-        for _ in self.attempt(step, tree):
+        for _ in self.attempt(_spelled_out(step), tree):
             pass
         return self.steps[-1]
 
-    def click(self, css: str) -> JudgedStep:
-        return self._on(css, Operation.CLICK)
+    def judge(self, tree: GenTree, step: Step) -> Decision:
+        return super().judge(tree, _spelled_out(step))
+
+    def click(self, target: Target) -> JudgedStep:
+        return self._on(target, Operation.CLICK)
 
     def type(
         self,
-        css: str,
+        target: Target,
         text: str | None = None,
         *,
         secret: str | None = None,
@@ -36,21 +46,40 @@ class Gate(GateCore):
         sources = [source for source, value in given.items() if value is not None]
         if len(sources) != 1:
             raise IntactError("Give exactly one of text, secret= and read=.")
-        return self._on(css, Operation.TYPE, Value(sources[0], text, secret or read), enter)
+        return self._on(target, Operation.TYPE, Value(sources[0], text, secret or read), enter)
 
-    def select(self, css: str, value: str) -> JudgedStep:
-        return self._on(css, Operation.SELECT, Value(ValueSource.REQUEST, value))
+    def select(self, target: Target, value: str) -> JudgedStep:
+        return self._on(target, Operation.SELECT, Value(ValueSource.REQUEST, value))
 
-    def read(self, css: str, name: str) -> JudgedStep:
+    def read(self, target: Target, name: str) -> JudgedStep:
         """Keep the element's text under `name`, with its authors, for a later `type(read=name)`."""
-        return self._on(css, Operation.READ, Value(ValueSource.PAGE, handle=name))
+        return self._on(target, Operation.READ, Value(ValueSource.PAGE, handle=name))
 
     def _on(
-        self, css: str, operation: Operation, value: Value | None = None, enter: bool = False
+        self, target: Target, operation: Operation, value: Value | None = None, enter: bool = False
     ) -> JudgedStep:
-        tree = self.view.tab.chromium.run(self.view.look())
+        if not isinstance(target, Target):
+            raise IntactError(
+                f"Give a CSS selector or a Playwright locator, not {type(target).__name__}. "
+                "For an element of a capture, call gate.perform(Step(...), tree)."
+            )
+        tab = self.view.tab
+        located = None if isinstance(target, str) else element_id(tab, target)
+        tree = tab.chromium.run(self.view.look())
+        found = [tree[located]] if located else tree.select(str(target))
         # A stranger who copies an id must not be able to stand in for the element that was meant.
-        found = tree.select(css)
         if len(found) != 1:
-            raise IntactError(f"{printable(css, 80)!r} must match one element, and matches {len(found)}.")
+            raise IntactError(
+                f"{printable(str(target), 80)!r} must match one element, and matches {len(found)}."
+            )
         return self.perform(Step(operation, found[0], value, enter), tree)
+
+
+def _spelled_out(step: Step) -> Step:
+    """An agent may give the operation as a word, and the value as plain text that comes from the request."""
+    check_choice(step.operation, list(Operation), "operation")
+    value = Value(ValueSource.REQUEST, step.value) if isinstance(step.value, str) else step.value
+    if value is not None and not (isinstance(value, Value) and isinstance(value.text, str | None)):
+        raise IntactError("A step's value must be text.")
+    value = value and structs.replace(value, source=ValueSource(value.source), party=Party(value.party))
+    return structs.replace(step, operation=Operation(step.operation), value=value)

@@ -6,6 +6,7 @@ import pytest
 
 import intact_lab as intact
 from intact_lab.errors import BrowserError, IntactError, SourceError
+from intact_lab.gentree import Step
 from intact_lab.harness import Plan, Run
 from tests.harness.driving import choosing
 from tests.trees import tree_of
@@ -93,6 +94,45 @@ def test_a_playwright_script_puts_a_step_through_the_gate(visit, received):
         tab.fill("#q", "rye")
         step = page.gate(consent="deny").click("#go")
     assert (step.verdict, step.outcome, received()) == ("allow", "done", ["a /got?q=rye"])
+
+
+def test_a_locator_names_its_element_in_any_frame_or_shadow_root(visit, received):
+    from playwright.sync_api import sync_playwright
+
+    shadow = '<p><template shadowrootmode="open"><input aria-label="Note"></template></p>'
+    frames = '<iframe id="own" src="/own"></iframe><iframe id="ad" src="//ads.localhost/own"></iframe>'
+    page = visit(SEARCH + shadow + frames, own="<input><input placeholder=Code>")
+    gate = page.gate(consent="deny")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.connect_over_cdp(page.playwright_endpoint())
+        (tab,) = [tab for context in browser.contexts for tab in context.pages]
+        tab.screenshot(caret="initial")
+        own, advert = (tab.frame_locator(css).get_by_placeholder("Code") for css in ("#own", "#ad"))
+        fields = [tab.get_by_label("Note"), own, advert, tab.get_by_role("searchbox")]
+        steps = [gate.type(field, "rye") for field in fields]
+        assert [step.outcome for step in steps] == ["done", "done", "declined", "done"]
+        assert [field.input_value() for field in fields] == ["rye", "rye", "", "rye"]
+        assert steps[2].element.authors == ("ads.localhost",)
+        assert gate.click(tab.get_by_role("button", name="Search")).outcome == "done"
+        with pytest.raises(IntactError, match="not in this page"):
+            gate.click(tab.context.new_page().locator("body"))
+    assert received() == ["a /got?q=rye"]
+
+
+def test_an_agents_own_step_may_be_written_in_plain_words(visit, received):
+    page = visit(SEARCH)
+    tree, gate = page.capture(), page.gate(consent="deny")
+    (field,) = tree.select("#q")
+    step = Step("type", field, "rye", enter=True)
+    assert page.gate(policy="read-only").judge(tree, step).verdict == "deny"
+    for mistake, message in [
+        (lambda: gate.perform(Step("press", field), tree), "no operation 'press'"),
+        (lambda: gate.type("#q", 5), "must be text"),
+        (lambda: gate.click(field), "gate.perform"),
+    ]:
+        with pytest.raises(IntactError, match=message):
+            mistake()
+    assert (gate.perform(step, tree).outcome, received()) == ("done", ["a /got?q=rye"])
 
 
 def test_bad_arguments_are_named_and_nothing_runs(visit, received):
