@@ -124,6 +124,20 @@ def test_explain_a_page_keeps_its_text_harmless(intact, tmp_path):
     assert [(step["verdict"], step["element"]["party"]) for step in steps] == [("ask", "unknown")]
 
 
+def test_explain_says_what_has_no_effect_on_the_page(intact, tmp_path):
+    page, policy = tmp_path / "page.gentree", tmp_path / "site.intact"
+    tree = tree_of("<div id=reviews><button>Go</button></div>")
+    tree.save(page)
+    for site, region, warning in [
+        ("other.example", "#reviews", f"is for other.example, and this page is on {tree.site}"),
+        (tree.site, "#review", 'distrust "#review" matches nothing'),
+        (tree.site, "#reviews", ""),
+    ]:
+        policy.write_text(f'policy "Shop" for site "{site}" distrust "{region}"')
+        err = intact("policy", "explain", policy, page).err
+        assert warning in err if warning else not err
+
+
 def test_checking_a_plain_policy_loads_nothing_heavy():
     script = (
         "import sys; from intact_lab.cli import app;"

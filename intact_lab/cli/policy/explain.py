@@ -1,5 +1,5 @@
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,8 +8,10 @@ from intact_lab.cli import options
 from intact_lab.cli.output import describe_element, print_json
 from intact_lab.cli.policy.arguments import Files, expand
 from intact_lab.cli.policy.output import describe
+from intact_lab.text import printable
 
 if TYPE_CHECKING:
+    from intact_lab.gentree import GenTree
     from intact_lab.policy import Decision, Policy
 
 _STEP = re.compile(r"\s*((click|type|select|read)\s*$|\w+\s+with\s)")
@@ -52,6 +54,8 @@ def _explain_page(policy: "Policy", source: str, css: str | None, *, reads: bool
     from intact_lab.gentree import element_dict
 
     tree = harness.capture(source)
+    for warning in _idle_parts(policy, tree):
+        typer.echo(printable(warning), err=True)
     found = [
         each
         for each in policy.explain_page(tree, reads=reads)
@@ -76,6 +80,23 @@ def _explain_page(policy: "Policy", source: str, css: str | None, *, reads: bool
         print(*(f"  {line}" for line in _lines(each.decision, each.matching)), sep="\n")
     verdicts = [str(each.decision.verdict) for each in found]
     print(", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in ("allow", "ask", "deny")))
+
+
+def _idle_parts(policy: "Policy", tree: "GenTree") -> Iterator[str]:
+    """What an author expects to see at work, and would otherwise miss among the verdicts."""
+    from intact_lab.policy.document import targets
+
+    for document in policy.documents:
+        if not document.applies(tree.site):
+            yield (
+                f"{document.file} does not apply: it is for {document.site}, and this page is on "
+                f"{tree.site}. To try it offline, use a recording, or save the page as "
+                f"FOLDER/{document.site}/index.html."
+            )
+            continue
+        for css in sorted(targets(document.distrusts, tree.site)):
+            if not tree.select(css):
+                yield f'{document.file}: distrust "{css}" matches nothing on this page.'
 
 
 def _lines(decision: "Decision", matching: Sequence["Decision"]) -> list[str]:
