@@ -87,15 +87,19 @@ def masked(snapshot: Snapshot, pattern: re.Pattern[str]) -> Snapshot:
 
 
 def _masked_node(node: Node, mask: Callable[[str], str]) -> Node:
+    def chosen(name: str) -> str:
+        """A page makes up the names of its `data-` attributes, and a write repeats them."""
+        return mask(name) if name.startswith("data-") else name
+
     return replace(
         node,
         attributes={
-            mask(name) if name.startswith("data-") else name: (
-                value if name in _KEYWORD_ATTRIBUTES and value in _KEYWORDS else mask(value)
-            )
+            chosen(name): value if name in _KEYWORD_ATTRIBUTES and value in _KEYWORDS else mask(value)
             for name, value in node.attributes.items()
         },
         texts=tuple((before, mask(text)) for before, text in node.texts),
+        style={name: mask(value) if "url(" in value else value for name, value in node.style.items()},
+        writes=tuple(replace(write, detail=chosen(write.detail)) for write in node.writes),
         value=node.value and mask(node.value),
         generated=(mask(node.generated[0]), mask(node.generated[1])),
     )

@@ -42,6 +42,13 @@ def test_a_redacted_tree_holds_no_echo():
     assert tree.select("div")[0].text == f"Kept {MASK}"
 
 
+def test_no_echo_stays_in_the_record_of_a_write_or_in_a_style():
+    tree = tree_of('<p data-hunter2 changed="ads.example data-hunter2" style="clip-path:url(#hunter2)">a</p>')
+    redacted = tree.redacted(["hunter2"])
+    assert b"hunter2" not in msgspec.json.encode(redacted.saved)
+    assert redacted.select("p")[0].authors == ("ads.example",)
+
+
 def test_a_secret_that_is_a_common_word_changes_no_label():
     tree = tree_of('<form action="https://shop.example/in"><input id=x type=password></form>')
     field = tree.redacted(["password", "shop"])["x"]
