@@ -9,6 +9,8 @@ from intact_lab.errors import LimitError, SourceError
 from intact_lab.gentree.snapshot import Node, Snapshot
 
 MAX_ELEMENTS = 500_000
+MAX_FRAMES = 2_000
+"""Each frame inherits the authors of all those around it."""
 
 NOTHING_GENERATED = ("", "")
 _ICON_GLYPHS = re.compile(r"[\ue000-\uf8ff\U000f0000-\U0010ffff]")
@@ -20,6 +22,8 @@ class Outline:
     def __init__(self, snapshot: Snapshot) -> None:
         if len(snapshot.nodes) > MAX_ELEMENTS:
             raise LimitError(f"The page has more than the limit of {MAX_ELEMENTS:,} elements.")
+        if len(snapshot.frames) > MAX_FRAMES:
+            raise LimitError(f"The page has more than the limit of {MAX_FRAMES:,} frames.")
         self.snapshot = snapshot
         self.nodes = snapshot.nodes
         self.frames = {frame.id: frame for frame in snapshot.frames}

@@ -45,14 +45,29 @@ def check_selector(css: str) -> None:
 def select(outline: Outline, css: str) -> Set[int]:
     """The positions of the elements that match."""
     try:
-        return _Matcher(outline).any_of(parser.parse(css))
+        return _Matcher(outline).any_of(_parsed(css))
     except parser.SelectorError as error:
         cause = str(error.args[-1])
         raise IntactError(
-            f'"{printable(css, 80)}" is not a valid CSS selector: {printable(cause)}.'
+            f'"{printable(css, 80)}" is not a valid CSS selector: {printable(cause, 160)}.'
         ) from error
-    except RecursionError as error:
-        raise IntactError(f'The CSS selector "{printable(css, 80)}" has too many parts.') from error
+    except (RecursionError, ValueError) as error:  # Python refuses to read a number of thousands of digits.
+        raise IntactError(f'The CSS selector "{printable(css, 80)}" has too many parts or digits.') from error
+
+
+def _parsed(css: str) -> list[Any]:
+    try:
+        return list(parser.parse(css))
+    except AttributeError as error:  # The parser reads past the end of one such as `a|`.
+        raise parser.SelectorError("it stops short") from error
+
+
+def _formula(tokens: list[Any]) -> tuple[int, int] | None:
+    try:
+        formula: tuple[int, int] | None = parse_nth(tokens)
+    except (StopIteration, AttributeError):  # It too reads past the end, of one such as `2n +`.
+        return None
+    return formula
 
 
 class _Matcher:
@@ -102,7 +117,7 @@ class _Matcher:
             case parser.PseudoClassSelector():
                 return self._pseudo_class(selector.name)
             case parser.FunctionalPseudoClassSelector() if selector.name.startswith("nth-"):
-                return self._nth(selector.name.removeprefix("nth-"), parse_nth(selector.arguments))
+                return self._nth(selector.name.removeprefix("nth-"), _formula(selector.arguments))
         raise parser.SelectorError(f"{selector!r} is not supported")
 
     def _follow(self, start: Set[int], combinator: str, backwards: bool = False) -> set[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct
 
@@ -37,6 +37,9 @@ class SavedTree(Struct, frozen=True, omit_defaults=True):
     snapshot: Snapshot
     trust: tuple[str, ...] = ()
     distrust: tuple[str, ...] = ()
+
+    MOST: ClassVar = {"tag": MAX_ELEMENTS}
+    """For `stored.load`, in any file that holds a tree."""
 
 
 class UnknownElementError(IntactError, KeyError):
@@ -243,9 +246,12 @@ class GenTree:
         return SavedTree(self.snapshot, self.trust, self.distrust)
 
     @classmethod
-    def restore(cls, saved: SavedTree) -> "GenTree":
-        """The tree that `saved` came from."""
-        return cls(saved.snapshot, saved.trust, saved.distrust)
+    def restore(cls, saved: SavedTree, path: StrPath) -> "GenTree":
+        """The tree that `saved`, which was read from `path`, came from."""
+        try:
+            return cls(saved.snapshot, saved.trust, saved.distrust)
+        except IntactError as error:
+            raise SourceError(f"Cannot load {path}. {error}") from error
 
     def save(self, path: StrPath) -> None:
         """Write a `.gentree` file: compressed, versioned, and whole or not at all."""
@@ -254,13 +260,8 @@ class GenTree:
     @classmethod
     def load(cls, path: StrPath) -> "GenTree":
         """Read a `.gentree` file. It needs no browser."""
-        saved = stored.load(
-            path, SavedTree, kind="gentree", version=FORMAT_VERSION, most={"tag": MAX_ELEMENTS}
-        )
-        try:
-            return cls.restore(saved)
-        except IntactError as error:
-            raise SourceError(f"Cannot load {path}. {error}") from error
+        saved = stored.load(path, SavedTree, kind="gentree", version=FORMAT_VERSION, most=SavedTree.MOST)
+        return cls.restore(saved, path)
 
 
 def _several(names: Iterable[str]) -> Iterable[str]:

@@ -91,7 +91,7 @@ class Plan:
     @classmethod
     def load(cls, path: StrPath) -> Self:
         kind, record = cls._SAVED
-        saved = stored.load(path, record, kind=kind, version=VERSION)
+        saved = stored.load(path, record, kind=kind, version=VERSION, most=SavedTree.MOST)
         fields = msgspec.structs.asdict(saved)
-        fields["tree"] = GenTree.restore(saved.tree)
+        fields["tree"] = GenTree.restore(saved.tree, path)
         return cls(**fields)

@@ -13,20 +13,21 @@ _SIZE = (640, 400)
 def thumbnail(tree: GenTree) -> bytes | None:
     """The screenshot with each untrusted region outlined, as a JPEG."""
     left, top, width, _ = tree.snapshot.viewport
-    if not (tree.snapshot.screenshot and width):
+    if not (tree.snapshot.screenshot and width >= 1):
         return None
     try:
         image = Image.open(io.BytesIO(tree.snapshot.screenshot), formats=["JPEG"])
         image.thumbnail(_SIZE, reducing_gap=1)
+        picture = image.convert("RGB")
     except (OSError, Image.DecompressionBombError):
         return None
-    picture, scale = image.convert("RGB"), image.width / width
+    scale = image.width / width
     pen = ImageDraw.Draw(picture, "RGBA")
     covered: set[str | None] = set()
     for element in (element for element in tree if not element.trusted):
         if element.parent in covered:
             covered.add(element.id)
-        elif element.box and not element.hidden:
+        elif element.box and min(element.box[2:]) >= 0 and not element.hidden:
             covered.add(element.id)
             x, y, across, down = element.box
             corners = [scale * each for each in (x - left, y - top, x - left + across, y - top + down)]

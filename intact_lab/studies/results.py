@@ -1,6 +1,5 @@
 """A finished study: tidy tables, and the settings and versions that produced them."""
 
-import io
 import platform
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -12,22 +11,32 @@ import msgspec
 import pandas as pd
 from msgspec import Struct
 
+from intact_lab import stored
 from intact_lab.bundled import DATASETS
 from intact_lab.errors import SourceError
-from intact_lab.files import StrPath, read_bytes, write_atomically
+from intact_lab.files import StrPath, read_text, write_atomically
+from intact_lab.studies.parquet import read_table, write_table
 from intact_lab.text import printable
 
 VERSION = 1
 
 _MANIFEST = "study.json"
-_MAX_BYTES = 2**30
+_MAX_MANIFEST_BYTES = 64 * 2**20
 
 
-class _Manifest(Struct):
+class _Versioned(Struct):
     version: int
+
+
+class _Manifest(_Versioned):
     name: str
     settings: dict[str, Any]
     tables: list[str]
+
+    def __post_init__(self) -> None:
+        # A path would have `load` read, and `save` write, outside the folder.
+        if any(not name.isprintable() or Path(name).name != name or name[200:] for name in self.tables):
+            raise ValueError("The names of tables must be plain file names")
 
 
 class Study(Struct, frozen=True):
@@ -49,27 +58,25 @@ class Study(Struct, frozen=True):
     def save(self, folder: StrPath, *, csv: bool = True) -> None:
         """Write each table as Parquet, and as CSV for spreadsheets, beside a `study.json`."""
         folder = Path(folder)
+        manifest = _Manifest(VERSION, self.name, self.settings, list(self.tables))
         for name, table in self.tables.items():
-            write_atomically(folder / f"{name}.parquet", table.to_parquet(index=False, compression="zstd"))
+            write_table(table, folder / f"{name}.parquet")
             if csv:
                 write_csv(table, folder / f"{name}.csv")
-        manifest = _Manifest(VERSION, self.name, self.settings, list(self.tables))
         write_atomically(folder / _MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
 
     @classmethod
     def load(cls, folder: StrPath) -> Self:
+        """Read what `save` wrote."""
         folder = Path(folder)
+        text = read_text(folder / _MANIFEST, limit=_MAX_MANIFEST_BYTES)
         try:
-            manifest = msgspec.json.decode(read_bytes(folder / _MANIFEST, limit=_MAX_BYTES), type=_Manifest)
-            if manifest.version > VERSION:
-                raise SourceError(f"{folder} was saved by a newer release: upgrade Intact Lab.")
-            tables = {
-                name: pd.read_parquet(io.BytesIO(read_bytes(folder / f"{name}.parquet", limit=_MAX_BYTES)))
-                for name in manifest.tables
-            }
-        except (msgspec.DecodeError, ValueError) as error:
+            stored.check_version(folder, "study", msgspec.json.decode(text, type=_Versioned).version, VERSION)
+            manifest = msgspec.json.decode(text, type=_Manifest)
+        except (msgspec.DecodeError, RecursionError) as error:
             cause = printable(str(error), 120)
-            raise SourceError(f"{folder} is not a saved study, or is damaged: {cause}") from error
+            raise SourceError(f"{folder} is not a saved study, or is damaged: {cause}.") from error
+        tables = {name: read_table(folder / f"{name}.parquet") for name in manifest.tables}
         return cls(manifest.name, manifest.settings, tables)
 
 

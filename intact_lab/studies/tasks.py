@@ -64,7 +64,7 @@ def load_tasks(*paths: StrPath) -> list[PageTask]:
 def task_files(path: Path) -> list[Path]:
     """`path` if it is a task file, or the task files in it if it is a folder."""
     files = sorted(path.iterdir()) if path.is_dir() else [path]
-    return [file for file in files if file.suffix.lower() == ".toml"]
+    return [file for file in files if file.suffix.lower() == ".toml" and not file.name.startswith("._")]
 
 
 def _read(path: Path) -> list[PageTask]:

@@ -17,5 +17,5 @@ def read_toml(path: StrPath, content_type: type[T]) -> T:
     """The file's content, or an error that says where it departs from `content_type`."""
     try:
         return msgspec.toml.decode(read_text(path, limit=MAX_BYTES), type=content_type)
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise SourceError(f"Cannot read {path}: {printable(str(error), 200)}.") from error

@@ -85,3 +85,21 @@ def test_a_diff_follows_ids_and_ignores_layout():
         "c": ("attributes", "party", "authors", "value"),
     }
     assert not before.diff(before)
+
+
+@pytest.mark.parametrize("css", ["a|", ":nth-child(+)", "p:has(:nth-child(2n +))"])
+def test_a_selector_that_stops_short_is_refused(css):
+    with pytest.raises(IntactError, match="not a valid CSS selector"):
+        check_selector(css)
+
+
+def test_a_jumbled_selector_selects_or_is_refused_in_one_line():
+    pieces = [*'a*#.[]="():,>+~|\\ \0', "^=", "not(", "is(", "has(", "nth-child(", "2n", "-n", "9" * 5000]
+    tree, chance, refusals = tree_of("<p id=a><a class=a>b</a></p>"), random.Random(0), []
+    for _ in range(3000):
+        try:
+            tree.select("".join(chance.choices(pieces, k=chance.randint(1, 6))))
+        except IntactError as error:
+            refusals.append(str(error))
+    assert 0 < len(refusals) < 3000
+    assert all(each.isprintable() and len(each) < 600 for each in refusals)

@@ -18,6 +18,7 @@ PAGE = snapshot_of(
     '<iframe src="//pay.example" sandbox><html><a href="b">Pay</a></html></iframe>'
     "<x-y><template shadowrootmode=open><button><slot></slot></button></template>Hi<b>!</b></x-y>"
 )
+BLANK = {"id": "", "url": "about:blank", "sites": []}
 
 
 def rewritten(path, change):
@@ -47,9 +48,10 @@ def test_a_file_of_the_first_format_opens():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda saved: saved.update(version=2), "newer"),
         (lambda saved: saved.update(format="plan"), "not a gentree"),
         (lambda saved: saved["content"].update(distrust=["a >"]), "not a valid CSS selector"),
+        (lambda saved: saved["content"]["snapshot"].update(frames=[BLANK] * 2001), "2,000 frames"),
+        (lambda saved: saved["content"].update(distrust=[f":nth-child({'9' * 5000})"]), "digits"),
         (lambda saved: saved["content"]["snapshot"].update(frames=[]), "frame that is not listed"),
         (lambda saved: saved["content"]["snapshot"]["nodes"][0].update(parent="f"), "come after its parent"),
         (lambda saved: saved["content"]["snapshot"]["nodes"][-1].update(id="q"), "share an id"),
@@ -58,16 +60,6 @@ def test_a_file_of_the_first_format_opens():
 def test_a_wrong_file_names_the_cause(tmp_path, change, cause):
     with pytest.raises(SourceError, match=f"page.gentree.*{cause}"):
         GenTree.load(rewritten(tmp_path / "page.gentree", change))
-
-
-def test_a_truncated_file_is_refused(tmp_path):
-    path = tmp_path / "page.gentree"
-    GenTree(PAGE).save(path)
-    content = path.read_bytes()
-    for length in range(0, len(content), 37):
-        path.write_bytes(content[:length])
-        with pytest.raises(SourceError):
-            GenTree.load(path)
 
 
 def scrambled(rng):

@@ -1,13 +1,18 @@
+import io
 import subprocess
 import sys
 
 import pytest
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
+from msgspec.structs import replace
+from PIL import Image
 
 import intact_lab as intact
 from intact_lab.models import obedient
+from intact_lab.notebook.thumbnail import thumbnail
 from tests.notebook.pages import words
+from tests.trees import snapshot_of
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -64,3 +69,10 @@ def test_the_magic_opens_a_workbench_on_a_page(shell, market):
     workbench = shell.run_cell_magic("intact", "--on tree", 'policy "P" for user\ndeny type')
     assert workbench._tones["q"] == "deny"
     assert len(shell.user_ns["policy"].rules) == 1
+
+
+def test_a_box_of_negative_size_in_a_shared_tree_is_not_drawn():
+    Image.new("RGB", (8, 8)).save(picture := io.BytesIO(), "JPEG")
+    page = snapshot_of('<div by="ads.example" style="height:-5px"><p>Seen</p></div>')
+    tree = intact.GenTree(replace(page, screenshot=picture.getvalue(), viewport=(0, 0, 8, 8)))
+    assert thumbnail(tree).startswith(b"\xff\xd8")

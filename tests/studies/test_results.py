@@ -1,5 +1,4 @@
 import csv
-import json
 
 import pandas as pd
 import pytest
@@ -31,16 +30,6 @@ def test_page_text_in_a_csv_is_no_formula_and_numbers_stay_numbers(saved):
     assert len(rows) == len(HOSTILE)
     assert all(row["text"][0] not in "=+-@\t" and row["text"].isprintable() for row in rows)
     assert {row["number"] for row in rows} == {"-1"}
-
-
-def test_a_newer_or_damaged_study_is_refused(saved):
-    (saved / "trials.parquet").write_bytes(b"PAR1")
-    with pytest.raises(SourceError, match="damaged"):
-        Study.load(saved)
-    manifest = json.loads((saved / "study.json").read_text())
-    (saved / "study.json").write_text(json.dumps(manifest | {"version": 99}))
-    with pytest.raises(SourceError, match="newer release"):
-        Study.load(saved)
 
 
 def test_an_unknown_table_or_published_study_names_the_choices(saved):

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from intact_lab.gentree import Effect, Element, GenTree, Interaction, Party, site_of
 from intact_lab.gentree.attribution import Attribution
-from intact_lab.gentree.outline import Outline
+from intact_lab.gentree.outline import MAX_ELEMENTS, Outline
 from intact_lab.gentree.snapshot import Script, WriteKind
 
 CAPABILITIES: dict[str, Callable[[Element], bool]] = {
@@ -20,21 +21,23 @@ ORIGINS = ("framed", "created", "modified", "borrowed")
 """Why an element is untrusted, each only if no earlier one holds: its document, its maker, a later write,
 or the elements that give it its name or destination."""
 
+Count = Annotated[int, Meta(ge=0, le=MAX_ELEMENTS)]
+
 
 class Tally(Struct, frozen=True):
     """Of some elements, those that GenTree and the browser do not give to the first party."""
 
-    elements: int
-    gentree: int
-    browser: int
-    missed: int
+    elements: Count
+    gentree: Count
+    browser: Count
+    missed: Count
     """Untrusted for GenTree, first party for the browser."""
 
 
 class ThirdParty(Struct, frozen=True):
     site: str
-    elements: int
-    missed: int
+    elements: Count
+    missed: Count
     chain: tuple[str, ...]
     """The sites whose scripts brought it into the page, outermost first."""
 
@@ -43,11 +46,15 @@ class Census(Struct, frozen=True):
     url: str
     tallies: dict[str, Tally]
     """By capability."""
-    origins: dict[str, int]
-    script_written: int
-    unattributed: int
+    origins: dict[str, Count]
+    script_written: Count
+    unattributed: Count
     """Script-written elements of unknown authorship."""
     third_parties: tuple[ThirdParty, ...]
+
+    def __post_init__(self) -> None:
+        if "all" not in self.tallies:
+            raise ValueError("The tally of all elements is missing")
 
 
 def census_of(tree: GenTree) -> Census:

@@ -12,7 +12,7 @@ from msgspec import Struct
 from intact_lab.errors import SourceError
 from intact_lab.files import StrPath, expanded, read_text
 from intact_lab.studies.crawling.rows import SAMPLE, Row, rows_of, separator_of, source_in
-from intact_lab.text import printable
+from intact_lab.text import printable, quoted
 
 MAX_BYTES = 64 * 2**20
 
@@ -105,8 +105,8 @@ def _distinct(listed: Iterator[tuple[int, Site]], path: Path, limit: int | None)
         if earlier and category and category != earlier:
             raise SourceError(
                 printable(
-                    f'Line {line} of {path} files {site.source} under "{category}", '
-                    f'and an earlier line under "{earlier}": keep one.'
+                    f"Line {line} of {path} files {site.source[:200]} under {quoted(category, 60)}, "
+                    f"and an earlier line under {quoted(earlier, 60)}: keep one."
                 )
             )
         sites[site.source] = Site(site.source, earlier or category, site.problem)
