@@ -14,6 +14,7 @@ NO: Bit = -1
 
 TIMEOUT_SECONDS = 10
 """For one question to Z3."""
+_TOGETHER = 64
 
 
 class Undecided(Exception):
@@ -75,13 +76,16 @@ class Solver:
         )
         self.solver.set(timeout=TIMEOUT_SECONDS * 1000)
         self.solver.from_string(circuit.smt())
+        self._terms: dict[Bit, Any] = {}
 
     def term(self, bit: Bit) -> Any:
-        variable = self.z3.Bool(f"b{abs(bit)}", self.context)
-        return variable if bit > 0 else self.z3.Not(variable)
+        if bit not in self._terms:
+            z3 = self.z3
+            self._terms[bit] = z3.Bool(f"b{bit}", self.context) if bit > 0 else z3.Not(self.term(-bit))
+        return self._terms[bit]
 
-    def add(self, bit: Bit) -> None:
-        self.solver.add(self.term(bit))
+    def add(self, *bits: Bit) -> None:
+        self.solver.add(*map(self.term, bits))
 
     def possible(self, *bits: Bit) -> bool:
         answer = self.solver.check(*map(self.term, bits))
@@ -89,13 +93,20 @@ class Solver:
             raise Undecided(self.solver.reason_unknown())
         return bool(answer == self.z3.sat)
 
-    def settle(self, wishes: Iterable[Bit]) -> set[Bit]:
+    def settle(self, wishes: Sequence[Bit]) -> set[Bit]:
         """After a `possible` that held: grant each wish in turn if it still can be. Returns what holds."""
-        model, settled = self.solver.model(), set()
-        for wish in wishes:
-            granted = self.z3.is_true(model.eval(self.term(wish), model_completion=True))
-            if not granted and (granted := self.possible(wish)):
-                model = self.solver.model()
-            settled.add(wish if granted else -wish)
-            self.add(wish if granted else -wish)
+        settled: set[Bit] = set()
+        # Nearly all can be, so they are asked for together, and split where that fails.
+        pending = [wishes[at : at + _TOGETHER] for at in reversed(range(0, len(wishes), _TOGETHER))]
+        while pending:
+            asked = [wish for wish in pending.pop() if wish not in settled and -wish not in settled]
+            if not asked or self.possible(*asked):
+                holding = asked
+            elif half := len(asked) // 2:
+                pending += asked[half:], asked[:half]
+                continue
+            else:
+                holding = [-asked[0]]
+            settled.update(holding)
+            self.add(*holding)
         return settled

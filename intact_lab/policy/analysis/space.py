@@ -7,7 +7,7 @@ text, URLs and selectors: an assignment counts only once the evaluator has confi
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
-from itertools import permutations
+from itertools import combinations
 
 from intact_lab.gentree import Effect, Operation, ValueSource
 from intact_lab.gentree.kinds import INPUT_TYPES
@@ -156,11 +156,13 @@ class Space:
             self.circuit.require(-bit, self.known(fact))
             if FACTS[fact] is Kind.URL and (host := fixed_host(glob)):
                 self.circuit.require(-bit, self.bit(f"{subject_of(fact)}.host", host))
-        for first, second in permutations(globs if len(globs) <= MAX_RELATED else (), 2):
-            if implies(first, second):
-                self.circuit.require(-globs[first], globs[second])
-            elif excludes(first, second):
+        for first, second in combinations(globs if len(globs) <= MAX_RELATED else (), 2):
+            if excludes(first, second):
                 self.circuit.require(-globs[first], -globs[second])
+                continue
+            for narrow, wide in ((first, second), (second, first)):
+                if implies(narrow, wide):
+                    self.circuit.require(-globs[narrow], globs[wide])
 
     def globs(self, fact: str) -> dict[Glob, Bit]:
         return {glob: bit for glob, bit in self.asked[fact].items() if isinstance(glob, tuple)}
