@@ -18,7 +18,7 @@ function highestSameOrigin() {
 const [host, channel] = highestSameOrigin();
 
 const MESSAGES = `enter pass leave sign made copied cut reached attached chosen draws opened writing styled code address
-  listens stopsListening sample evaluates mayHideRoots delegate delegated join share`;
+  listens stopsListening sample carries evaluates mayHideRoots delegate delegated join share`;
 const SAY = Object.fromEntries(MESSAGES.split(/\s+/).map((name) => [name, SECRET + name]));
 // The page's own code runs during this one event and can read its name, so it gives away only a part.
 SAY.reportDelegates = SECRET.slice(0, 8);

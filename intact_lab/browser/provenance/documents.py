@@ -108,7 +108,7 @@ class Renderer:
     def __init__(self, chromium: Chromium, session: Session, authorship: Authorship, serials: Iterator[int]):
         self.session = session
         self.documents: dict[str, Document] = {}
-        self.stacks = Stacks()
+        self.stacks = Stacks(authorship)
         self.root: Json = {}
         """Its highest frame, as last reported."""
         self.size = 0
@@ -184,7 +184,7 @@ class Renderer:
 
     def _cleared(self, _: Json) -> None:
         # The next document may be in another process, whose ids start again.
-        self.stacks, self.size = Stacks(), 0
+        self.stacks, self.size = Stacks(self._authorship), 0
         for known in (self.documents, self._worlds, self._ledgers):
             known.clear()
 
@@ -204,14 +204,16 @@ class Renderer:
         match [argument.get("value") for argument in event["args"]]:
             case ["call", number, signature]:
                 self._note(context, number, self.stacks.blame(trace, signature))
+            case ["calls", number, signature]:
+                self._note(context, number, self.stacks.blame(trace, signature, shared=True))
             case ["batch", number, _]:
                 self._note(context, number, self.stacks.blame_batch(trace))
             case ["markup", number, _]:
                 self._note(context, number, PARSER)
             case ["succeeds", key]:
                 self._succeeded(key)
-            case ["evaluates"]:
-                self.stacks.evaluator = self.stacks.blame(trace)
+            case ["evaluates", signature]:
+                self.stacks.evaluator = self.stacks.blame(trace, signature)
             case ["evaluated"]:
                 self.stacks.evaluator = None
             case ["conceals"]:
@@ -220,6 +222,8 @@ class Renderer:
                 self.size = elements
             case ["sample", key, signature]:
                 self.stacks.sample(trace, key, signature)
+            case ["carries", name, keys]:
+                self.stacks.carry(name, keys)
             case ["authored", rows]:
                 self._authored(self._ledgers[context], rows)
             case ["serves", key]:

@@ -7,9 +7,10 @@ from intact_lab.errors import LimitError
 LIMITS = {"elements": 250_000, "nesting": 1_000, "frames": 500}
 
 _WORDS = {"elements": "elements", "nesting": "levels of nested elements", "frames": "frames"}
-# A start tag, or a stretch in which what looks like one makes no element.
+# A stretch in which what looks like a tag makes no element, or a start tag: a frame's name or a first letter.
 _MARKUP = re.compile(
-    rb"<!--.*?(?:-->|\Z)|<(script|style|textarea|template|noscript)\b.*?(?:</\1|\Z)|<([a-z])[^>]*",
+    rb"<!--.*?(?:-->|\Z)|<(script|style|textarea|template|noscript)\b.*?(?:</\1|\Z)"
+    rb"|<(i?frame(?![^\s/>])|[a-z])[^>]*",
     re.DOTALL | re.IGNORECASE,
 )
 
@@ -19,7 +20,11 @@ def past_limit(limit: str) -> LimitError:
 
 
 def check_tags(html: bytes) -> None:
-    """Refuse markup with too many elements before the browser spends half a minute laying it out."""
-    limit = LIMITS["elements"]
-    if html.count(b"<") > limit and sum(bool(found[2]) for found in _MARKUP.finditer(html)) > limit:
+    """Refuse markup with too many elements or frames before the browser spends half a minute on it."""
+    if html.count(b"<") <= LIMITS["elements"] and html.lower().count(b"frame") <= LIMITS["frames"]:
+        return
+    starts = [found[2] for found in _MARKUP.finditer(html) if found[2]]
+    if len(starts) > LIMITS["elements"]:
         raise past_limit("elements")
+    if sum(len(start) > 1 for start in starts) > LIMITS["frames"]:
+        raise past_limit("frames")

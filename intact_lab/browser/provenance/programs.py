@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent
-_PAGE = "natives tell shared stack calls svg surface listeners callbacks delegates start"
+_PAGE = """natives tell shared stack origins calls svg surface listeners callbacks evaluation relays delegates
+start"""
 _LEDGER = "dom traces history code labels written changes documents fields generated scene reader start"
 
 

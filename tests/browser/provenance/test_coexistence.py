@@ -23,7 +23,21 @@ def element(tree, id):
 
 
 @pytest.mark.parametrize(
-    "id", ["timer", "promise", "module", "fetched", "requested", "compiled", "ready", "handled", "card"]
+    "id",
+    [
+        *("timer", "promise", "module", "fetched", "requested", "compiled", "ready", "handled", "card"),
+        *(
+            "awaited",
+            "clicked",
+            "errored",
+            "inlined",
+            "observed",
+            "messaged",
+            "parsed",
+            "constructed",
+            "child",
+        ),
+    ],
 )
 def test_the_site_stays_first_party_beside_a_script_that_reads_and_wraps(tree, id):
     assert (element(tree, id).text, element(tree, id).party) == ("done", "first")
@@ -34,6 +48,20 @@ def test_the_site_stays_first_party_beside_a_script_that_reads_and_wraps(tree, i
 )
 def test_a_change_that_no_observer_sees_on_the_element_taints_it(tree, id):
     assert element(tree, id).authors == ("ads.example",)
+
+
+@pytest.mark.parametrize("id", ["rewritten", "spoilt", "diverted", "doubled", "own"])
+def test_a_wrapper_answers_for_any_call_that_is_not_the_sites_unchanged(tree, id):
+    assert element(tree, id).authors == ("ads.example",)
+
+
+def test_the_same_wrapper_taints_nothing_that_it_hands_on(tree):
+    link = element(tree, "kept")
+    assert (link.attributes["href"], link.party) == ("https://shop.example/cart", "first")
+
+
+def test_whoever_lets_a_blocked_script_run_answers_for_it(tree):
+    assert element(tree, "released").authors == ("ads.example",)
 
 
 def test_a_removed_base_leaves_absolute_links_alone(tree):

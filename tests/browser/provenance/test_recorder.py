@@ -269,6 +269,14 @@ def test_too_many_elements_are_refused_before_the_page_has_loaded(show, monkeypa
         pass
 
 
+def test_too_many_frames_are_refused_from_the_markup_alone(monkeypatch):
+    monkeypatch.setitem(LIMITS, "frames", 2)
+    markup = b"<frameset><frame-box><frame><IFRAME src=/></IFRAME><!-- <iframe> -->"
+    check_tags(markup)
+    with pytest.raises(LimitError, match="more than 2 frames"):
+        check_tags(markup + b"<iframe>")
+
+
 def test_tags_that_make_no_element_do_not_count(monkeypatch):
     monkeypatch.setitem(LIMITS, "elements", 2)
     markup = b"<p title='<b<b<b'></p><!-- <b><b><b> --><SCRIPT>'<b><b><b>'</script><p>"

@@ -47,9 +47,15 @@ function conceals() {
   console.trace("conceals");
 }
 
+// Consent managers mark every script of the site like this. It changes neither its code nor whether it runs.
+const isOnlyMark = ({ kind, detail }) =>
+  (kind === "changed" && detail.startsWith("data-")) || (kind === "removed" && detail.startsWith("on"));
+
 /** Whoever has touched a script element so far answers for what it holds or loads. */
 function noteScript(script) {
-  const calls = writesOf(script[HISTORY]).map(({ call }) => call);
+  const calls = writesOf(script[HISTORY])
+    .filter((write) => !isOnlyMark(write))
+    .map(({ call }) => call);
   if (!mayBeConcealed && calls.every((call) => call.isBatch)) return;
   const source = script.src ?? script.href?.baseVal;
   if (source) report(["address", URL.parse(source, script.baseURI)?.href ?? source], calls);

@@ -51,8 +51,9 @@ const HEARD = {
   },
   sign: (signature) => sign(leaving, signature),
   sample: (text) => console.trace("sample", ...text.split("\0")),
-  evaluates() {
-    console.trace("evaluates");
+  carries: (text) => console.debug("carries", ...text.split("\0")),
+  evaluates(signature) {
+    console.trace("evaluates", signature);
     // Libraries also reach for it only to keep it, and must not answer for the next script's code.
     queueMicrotask(() => console.debug("evaluated"));
   },

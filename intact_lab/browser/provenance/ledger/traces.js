@@ -2,10 +2,11 @@
 // asynchronous parents, straight to Python; a node keeps only the number of that trace.
 
 /**
- * Two calls with one signature can have different asynchronous parents, if each resumes from an `await`.
- * So within one task this many calls get a trace each, and only later ones share.
+ * Two calls with one signature have different asynchronous parents if each resumes from an `await`. So within
+ * one task this many such calls get a trace each. Later ones share, and Python doubts them unless they turn out
+ * to come from a script's top level.
  */
-const TRACED_ONE_BY_ONE = 32;
+const TRACED_ONE_BY_ONE = { function: 20_000, inline: 32 };
 
 /** What a call refers to: 0 if unknown, a trace's number or, once Python has judged it, a negative blame. */
 const referenceOf = (call) => call.trace?.reference ?? 0;
@@ -26,13 +27,12 @@ function takeTrace(kind, signature = "") {
 }
 
 function sign(call, signature) {
-  const mayShare =
-    signature.startsWith("run") || (tracedInTask >= TRACED_ONE_BY_ONE && !signature.startsWith("\t"));
-  const shared = mayShare && bySignature.get(signature);
-  call.trace = shared || takeTrace("call", signature);
-  if (shared) return;
-  tracedInTask++;
-  bySignature.set(signature, call.trace);
+  if ((call.trace = bySignature.get(signature))) return;
+  const [start, run] = signature.split("\t", 2);
+  const isUnique = !start || (run === "0" && start.includes(" "));
+  const mayShare = !isUnique || ++tracedInTask > TRACED_ONE_BY_ONE[start.split(" ")[0]];
+  call.trace = takeTrace(isUnique && mayShare ? "calls" : "call", signature);
+  if (mayShare) bySignature.set(signature, call.trace);
 }
 
 function forgetSignatures() {

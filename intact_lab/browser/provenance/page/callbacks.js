@@ -1,22 +1,20 @@
 // Functions that run after whoever arranged it has left the stack.
 
-/** Our own frames, and then the caller's. */
-const CALLER = 6;
 /** Well under the number of asynchronous steps that a trace holds, so that a loop is seen near its start. */
 const SAMPLE_EVERY = 8;
-const scheduled = { __proto__: null };
+const scheduled = new WeakMap();
 
-function scheduling(depth, callbacks) {
-  return (native, self, args) => {
-    for (let i = 0; i < callbacks && i < args.length; i++) {
-      if (typeof args[i] === "function") args[i] = carrying(args[i], depth);
-    }
-    const { carried } = shared;
-    scheduled[carried] = (scheduled[carried] ?? 0) + 1;
-    if (scheduled[carried] % SAMPLE_EVERY === 0) sample("");
-    return apply(native, self, args);
+const scheduling = (callbacks) =>
+  function schedules(native, self, args) {
+    const sites = callSites(schedules);
+    const keys = origin(sites);
+    if (keys === SEPARATOR) return apply(native, self, args);
+    const carrier = carrierOf(keys);
+    const count = (lookUp(scheduled, carrier) ?? 0) + 1;
+    store(scheduled, carrier, count);
+    if (count % SAMPLE_EVERY === 0) sample("", sites);
+    return apply(native, self, carryArguments(args, callbacks, keys));
   };
-}
 
 function followMessageChannels() {
   const ends = ["port1", "port2"].map((name) => getterOf(MessageChannel.prototype, name));
@@ -44,7 +42,7 @@ function followMessageChannels() {
     apply(native, self, args);
     const outbox = lookUp(outboxes, self);
     if (!outbox) return;
-    outbox.keys = merged(outbox.keys, origin(Infinity));
+    outbox.keys = merged(outbox.keys, origin());
     outbox.waiting++;
   });
 }
@@ -60,26 +58,55 @@ function followWindowMessages() {
   ownWindow.addEventListener("message", note, true);
 }
 
-// A wrapper would make every direct `eval` an indirect one. A getter that returns the real function does not.
-function watchEval() {
-  const original = getOwnPropertyDescriptor(window, "eval");
-  defineProperty(window, "eval", {
-    get() {
-      tellNode(SAY.evaluates, null);
-      return original.value;
-    },
-    set: (value) => defineProperty(ownWindow, "eval", { __proto__: null, ...original, value }),
-  });
+const REACTIONS = [
+  "connected",
+  "disconnected",
+  "adopted",
+  "attributeChanged",
+  "formAssociated",
+  "formReset",
+].map((name) => `${name}Callback`);
+
+// The browser reads an element's callbacks once, so they are replaced only for that moment.
+function defining(native, self, args) {
+  const prototype = args.length > 1 && isObject(args[1]) && args[1].prototype;
+  if (!isObject(prototype)) return apply(native, self, args);
+  const keys = origin();
+  const own = { __proto__: null };
+  for (let i = 0; i < REACTIONS.length; i++) {
+    const name = REACTIONS[i];
+    const before = getOwnPropertyDescriptor(prototype, name);
+    const get = () => {
+      delete own[name];
+      restore(prototype, name, before);
+      return carryArguments([prototype[name]], 1, keys)[0];
+    };
+    if (name in prototype && defineProperty(prototype, name, { __proto__: null, get, configurable: true }))
+      own[name] = before;
+  }
+  try {
+    return apply(native, self, args);
+  } finally {
+    for (const name in own) restore(prototype, name, own[name]);
+  }
 }
 
+/** Where a callback is the first argument. What is not here is traced as far as the browser can. */
+const CALLS_BACK = {
+  window: "requestAnimationFrame requestIdleCallback queueMicrotask",
+  Scheduler: "postTask",
+  Document: "startViewTransition",
+  HTMLCanvasElement: "toBlob",
+};
+const OBSERVERS = ["Mutation", "Resize", "Intersection", "Performance"];
+
 function wrapCallbacks() {
-  watchEval();
   followMessageChannels();
   followWindowMessages();
-  wrap(XMLHttpRequest.prototype, "send", "value", scheduling(0, 0));
-  const later = scheduling(Infinity, 1);
-  for (const name of ["requestAnimationFrame", "requestIdleCallback", "queueMicrotask"]) {
-    wrap(window, name, "value", later);
+  wrap(XMLHttpRequest.prototype, "send", "value", scheduling(0));
+  const later = scheduling(1);
+  for (const [owner, names] of Object.entries(CALLS_BACK)) {
+    for (const name of names.split(" ")) wrap(window[owner].prototype ?? window, name, "value", later);
   }
   for (const name of ["setTimeout", "setInterval"]) {
     wrap(window, name, "value", (native, self, args) => {
@@ -88,8 +115,15 @@ function wrapCallbacks() {
       return bracket(native, self, args, null, () => tellText(SAY.code, code));
     });
   }
-  wrap(Promise.prototype, "then", "value", scheduling(CALLER, 2));
+  for (const kind of OBSERVERS) {
+    wrapConstructor(`${kind}Observer`, (native, args, heir) =>
+      construct(native, carryArguments(args, 1, origin()), heir),
+    );
+  }
+  window.WebKitMutationObserver = MutationObserver;
+  wrap(CustomElementRegistry.prototype, "define", "value", defining);
+  wrap(Promise.prototype, "then", "value", scheduling(2));
   wrap(Function.prototype, "bind", "value", (native, self, args) =>
-    apply(native, typeof self === "function" ? carrying(self, CALLER) : self, args),
+    apply(native, typeof self === "function" ? around(self, carrierOf(origin())) : self, args),
   );
 }

@@ -20,7 +20,7 @@ function bracket(native, self, args, subject, note) {
     if (note) note(self, args, result);
     return result;
   } finally {
-    if (tellNode(SAY.leave, null)) tellText(SAY.sign, signature());
+    if (tellNode(SAY.leave, null)) tellText(SAY.sign, signatureOf(callSites(bracket)));
   }
 }
 

@@ -15,8 +15,7 @@ function standInFor(listener, target) {
     const standIn = { __proto__: null, id: ++shared.listenerCount, keys: SEPARATOR };
     const callback =
       typeof listener === "function" ? listener : (event) => apply(listener.handleEvent, listener, [event]);
-    const carrier = (_, self, args) => carry(standIn.keys, callback, self, args);
-    standIn.callback = realmOf(listener).around(callback, carrier);
+    standIn.callback = entering(callback, () => withPosters(standIn.keys), realmOf(listener));
     store(behind, standIn.callback, listener);
     store(byTarget, target, standIn);
   }
@@ -31,26 +30,35 @@ function changeListeners(native, self, args, name, key) {
 }
 
 const eventTargets = EventTarget.prototype;
-let ownAddListener;
+const sourceOf = unbind(Function.prototype.toString);
 
-// Only the caller: a library such as jQuery registers one listener for all who use it. But a script that has
-// wrapped `addEventListener` is the caller for everyone.
-const registrar = () =>
-  getOwnPropertyDescriptor(eventTargets, "addEventListener")?.value === ownAddListener
-    ? oneScript(CALLER)
-    : oneScript(Infinity, true);
+// jQuery registers one listener for all who use it, so it is not the first user's.
+function isJQuerys(listener) {
+  const source = typeof listener === "function" ? sourceOf(listener) : "";
+  return includes(source, ".event.triggered") || (source.length < 400 && includes(source, ".ready()"));
+}
+
+/** The stand-in, which now also carries whoever is registering it. */
+function register(listener, target) {
+  const standIn = standInFor(listener, target);
+  const sites = callSites(register);
+  const keys = sites && isJQuerys(listener) ? scriptsOn(sites) : "";
+  const caller = slice(keys, 0, indexOf(keys, SEPARATOR, 1) + 1);
+  standIn.keys = merged(standIn.keys, caller || origin(sites));
+  return standIn;
+}
 
 const listening = (name) => (native, self, args) => {
-  const target = listenerTarget(self);
-  if (!target || args.length < 2 || !isObject(args[1])) return apply(native, self, args);
+  const node = listenerTarget(self);
+  if (!isObject(node ?? self) || args.length < 2 || !isObject(args[1])) return apply(native, self, args);
+  const standIn = (name === SAY.listens ? register : standInFor)(args[1], node ?? self);
+  const { call } = realmOf(args[1]);
+  args[1] = standIn.callback;
+  if (!node) return call(native, self, args);
   const options = args.length > 2 ? args[2] : false;
   const capture = !!(isObject(options) ? options.capture : options);
   // Read once, so that the browser and the ledger agree on which listener is meant.
   if (isObject(options)) args[2] = { __proto__: options, capture };
-  const standIn = standInFor(args[1], target);
-  if (name === SAY.listens) standIn.keys = merged(standIn.keys, registrar());
-  const { call } = realmOf(args[1]);
-  args[1] = standIn.callback;
   return changeListeners(
     () => call(native, self, args),
     self,
@@ -62,22 +70,37 @@ const listening = (name) => (native, self, args) => {
 
 function wrapHandler(owner, property) {
   const key = `on ${slice(property, 2)}`;
-  wrap(owner, property, "get", (native, self, args) => real(apply(native, self, args)));
+  wrap(owner, property, "get", gettingHandler);
   wrap(owner, property, "set", (native, self, args) => {
-    const target = listenerTarget(self);
-    if (!target) return apply(native, self, args);
-    if (typeof args[0] === "function") {
-      const standIn = standInFor(args[0], target);
-      standIn.keys = merged(standIn.keys, oneScript(CALLER));
-      args[0] = standIn.callback;
-    }
+    const node = listenerTarget(self);
+    if (typeof args[0] === "function" && isObject(node ?? self))
+      args[0] = register(args[0], node ?? self).callback;
+    if (!node) return apply(native, self, args);
     return changeListeners(native, self, args, isObject(args[0]) ? SAY.listens : SAY.stopsListening, key);
   });
 }
 
+const gettingHandler = (native, self, args) => real(apply(native, self, args));
+
+/** Besides nodes and the window. */
+const WITH_HANDLERS = `AbortSignal Animation BroadcastChannel EventSource FileReader FontFaceSet IDBOpenDBRequest
+  IDBRequest IDBTransaction MediaQueryList MessagePort WebSocket Worker XMLHttpRequest XMLHttpRequestEventTarget`;
+
 function wrapListeners() {
   store(shared.realms, Function.prototype, ownRealm);
-  wrap(eventTargets, "addEventListener", "value", listening(SAY.listens));
-  wrap(eventTargets, "removeEventListener", "value", listening(SAY.stopsListening));
-  ownAddListener = eventTargets.addEventListener;
+  const [adding, removing] = [listening(SAY.listens), listening(SAY.stopsListening)];
+  wrap(eventTargets, "addEventListener", "value", adding);
+  wrap(eventTargets, "removeEventListener", "value", removing);
+  // These are the same list of listeners as that of its "change" event.
+  for (const [name, trap] of Object.entries({ add: adding, remove: removing })) {
+    wrap(MediaQueryList.prototype, `${name}Listener`, "value", (native, self, args) =>
+      args.length
+        ? trap((_, standIn) => apply(native, self, [standIn]), self, ["change", args[0]])
+        : apply(native, self, args),
+    );
+  }
+  for (const name of WITH_HANDLERS.split(/\s+/).filter((name) => name in window)) {
+    const { prototype } = window[name];
+    for (const key of Object.keys(prototype)) if (key.startsWith("on")) wrapHandler(prototype, key);
+  }
 }

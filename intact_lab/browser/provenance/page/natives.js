@@ -22,6 +22,9 @@ const nodeType = getterOf(Node.prototype, "nodeType");
 
 const isObject = (value) => (typeof value === "object" && value !== null) || typeof value === "function";
 
+const restore = (owner, name, descriptor) =>
+  descriptor ? defineProperty(owner, name, setPrototypeOf(descriptor, null)) : deleteProperty(owner, name);
+
 // A brand check, which holds across frames and cannot be faked by a prototype.
 function isNode(value) {
   if (typeof value !== "object" || value === null) return false;

@@ -16,7 +16,9 @@ const shared = hostsState() ?? {
   /** Numbers the outermost carrying function that is running; 0 when there is none. */
   run: 0,
   runCount: 0,
-  /** Each view (`style`, `dataset`, `options`) or handler that stands in for another object, and that object. */
+  /** How many calls are under way that a script's wrapper has handed on unchanged. */
+  relays: 0,
+  /** Each view (`style`, `dataset`, `options`) or function that stands in for another object, and that object. */
   behind: new WeakMap(),
   /** For each listener and each of its targets, what the browser was given in its place. */
   standIns: new WeakMap(),

@@ -1,115 +1,78 @@
 // Who is running, as far as the page's own world can see. The browser's trace is the evidence; this adds
-// what a trace can lose: frames past the 200th, the maker of a bound function, and a timer's origin.
+// what a trace can lose: frames past the 200th, and whether its first frame had a caller.
 
 const formatter = { __proto__: null, value: (_, sites) => sites, writable: true, configurable: true };
 
-// Null when the page has locked `Error` so that a stack cannot be trusted.
-function callSites(limit) {
+// Innermost first. Null when the page has locked `Error` so that a stack cannot be trusted.
+function callSites(below) {
   const theirLimit = getOwnPropertyDescriptor(Error, "stackTraceLimit");
   const theirFormatter = getOwnPropertyDescriptor(Error, "prepareStackTrace");
   if (!theirLimit || !hasOwn(theirLimit, "value") || !theirLimit.writable) return null;
   if (!defineProperty(Error, "prepareStackTrace", formatter)) return null;
   try {
-    Error.stackTraceLimit = limit;
+    Error.stackTraceLimit = Infinity;
     const holder = { __proto__: null };
-    captureStackTrace(holder, callSites);
-    return typeof holder.stack === "object" ? holder.stack : null;
+    captureStackTrace(holder, below);
+    const sites = holder.stack;
+    if (typeof sites !== "object") return null;
+    // A function that only awaits this one did not call it.
+    while (sites.length && sites[sites.length - 1].isAsync()) sites.length--;
+    return sites;
   } finally {
     Error.stackTraceLimit = theirLimit.value;
-    if (theirFormatter) defineProperty(Error, "prepareStackTrace", setPrototypeOf(theirFormatter, null));
-    else deleteProperty(Error, "prepareStackTrace");
+    restore(Error, "prepareStackTrace", theirFormatter);
   }
 }
 
-function withScripts(keys, sites) {
+// V8 freezes the methods of a call site, and `sourceURL` changes neither a script's hash nor its URL.
+// Built-ins and these wrappers have neither, and built-ins have no lines.
+const isNameless = (site) => !site.getScriptHash() && !site.getFileName() && !site.isEval();
+const isOurs = (site, name) => isNameless(site) && site.getFunctionName() === name && !!site.getLineNumber();
+
+/** The keys of the scripts on a stack. */
+function scriptsOn(sites) {
+  let keys = SEPARATOR;
   let lastHash = false;
   let lastUrl;
   for (let i = 0; i < sites.length; i++) {
     const site = sites[i];
-    // V8 freezes the methods of a call site, and `sourceURL` changes neither of these.
+    if (shared.relays && isOurs(site, "relayed"))
+      while (i < sites.length && !isOurs(sites[i], "offered")) i++;
     const hash = site.getScriptHash();
     const url = site.getFileName();
-    if (hash === lastHash && url === lastUrl) continue;
-    // A function that only awaits this one did not call it. Built-ins and these wrappers have no name.
-    if (site.isAsync() || (!hash && !url && !site.isEval())) continue;
+    if ((hash === lastHash && url === lastUrl) || (!hash && !url && !site.isEval())) continue;
     const key = `${hash ?? ""} ${url ?? ""}${SEPARATOR}`;
-    if (!includes(keys, SEPARATOR + key)) keys += key;
+    if (keys === SEPARATOR || !includes(keys, SEPARATOR + key)) keys += key;
     lastHash = hash;
     lastUrl = url;
   }
   return keys;
 }
 
-const REALM = Math.random();
-
-/** For each message, the keys of those who posted it. Schedulers such as React's use a `MessageChannel`. */
-const posters = new WeakMap();
-const currentEvent = getterOf(window, "event");
-
-function allCarried() {
-  const keys = lookUp(posters, currentEvent(ownWindow));
-  return keys ? merged(shared.carried, keys) : shared.carried;
-}
+const KNOWN = "known";
+const currentScript = getterOf(Document.prototype, "currentScript");
+const addressOf = getterOf(Document.prototype, "URL");
 
 /**
- * Three parts: where the stack starts, the scripts on it, and the carried ones. It starts with "run" if
- * all calls with this signature are sure to have one origin, and with a tab if the stack is unreadable.
+ * How a stack began. It is known if nobody else can be behind it: a callback that carries its origin, or a
+ * script's top level. Any other function may be resuming from an `await` or serving as a thenable, so Python is
+ * told where it starts.
  */
-function signature() {
-  const sites = callSites(Infinity);
-  if (!sites) return `\t\t${allCarried()}`;
-  const start = shared.run ? `run ${shared.run}` : sites[sites.length - 1].getPosition();
-  return `${start}\t${withScripts(SEPARATOR, sites)}\t${allCarried()}`;
+function startOf(sites) {
+  if (!sites?.length) return "";
+  const first = sites[sites.length - 1];
+  if (isOurs(first, "enters")) return KNOWN;
+  if (first.isConstructor()) return "constructor";
+  const line = first.getEnclosingLineNumber();
+  const column = first.getEnclosingColumnNumber();
+  if (first.getFunctionName() || !first.isToplevel()) return `function ${line} ${column}`;
+  const offset = line === first.getLineNumber() ? first.getPosition() - first.getColumnNumber() + column : -1;
+  if ((line === 1 && column === 1) || offset === 0) return KNOWN;
+  // Only Python knows where in its document an inline script starts.
+  const isInline = offset < 0 && currentScript(document) && first.getFileName() === addressOf(document);
+  return `${isInline ? "inline" : "function"} ${line} ${column}`;
 }
 
-let sampleCount = 0;
-
-/** Have the browser trace this stack, which can then be carried by its `key`. */
-function sample(key) {
-  tellText(SAY.sample, `${key}\0\t\t${allCarried()}`);
-  return key;
-}
-
-/** The keys of the scripts in the innermost `depth` frames, and the carried ones. */
-function origin(depth) {
-  const sites = callSites(depth);
-  if (!sites) return SEPARATOR + sample(`${REALM}-${++sampleCount}`) + SEPARATOR;
-  const keys = withScripts(SEPARATOR, sites);
-  // Built-ins that call each other can fill those frames.
-  return keys === SEPARATOR && sites.length === depth ? origin(Infinity) : merged(allCarried(), keys);
-}
-
-/** The key of the first script among the innermost `depth` frames, seen from the top or from the bottom. */
-function oneScript(depth, fromBottom) {
-  const sites = callSites(depth) ?? [];
-  let keys = SEPARATOR;
-  for (let i = 0; i < sites.length && keys === SEPARATOR; i++)
-    keys = withScripts(keys, [sites[fromBottom ? sites.length - 1 - i : i]]);
-  return keys === SEPARATOR ? origin(Infinity) : keys;
-}
-
-/** `callback`, made to remember where it came from. */
-function carrying(callback, depth) {
-  const keys = origin(depth);
-  return around(callback, (target, self, args) => carry(keys, target, self, args));
-}
-
-function carry(keys, callback, self, args) {
-  const { carried, run } = shared;
-  shared.carried = merged(carried, keys);
-  shared.run ||= ++shared.runCount;
-  try {
-    return apply(callback, self, args);
-  } finally {
-    shared.carried = carried;
-    shared.run = run;
-  }
-}
-
-function merged(keys, others) {
-  if (keys === SEPARATOR || keys === others) return others;
-  for (let start = 0, end; (end = indexOf(others, SEPARATOR, start + 1)) > 0; start = end) {
-    if (!includes(keys, slice(others, start, end + 1))) keys += slice(others, start + 1, end + 1);
-  }
-  return keys;
-}
+/** Four parts: how the stack began, the run that it is part of, the scripts on it and the carried ones. */
+const signatureOf = (sites) =>
+  `${startOf(sites)}\t${shared.run}\t${sites ? scriptsOn(sites) : ""}\t${allCarried()}`;

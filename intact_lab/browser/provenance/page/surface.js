@@ -121,11 +121,11 @@ function wrapEntrance(owner, key, name) {
   });
 }
 
-function wrapConstructor(name, heirs = []) {
+const making = (native, args, kind) => bracket(() => construct(native, args, kind), null, [], null, made);
+
+function wrapConstructor(name, constructing, heirs = []) {
   const native = window[name];
-  const proxy = around(native, apply, (_, args, kind) =>
-    bracket(() => construct(native, args, kind), null, [], null, made),
-  );
+  const proxy = around(native, apply, constructing);
   for (const heir of heirs) if (getPrototypeOf(heir) === native) setPrototypeOf(heir, proxy);
   if (native.prototype.constructor === native) native.prototype.constructor = proxy;
   window[name] = proxy;
@@ -176,10 +176,11 @@ function wrapSurface() {
   wrapInterface("RadioNodeList", nobody, checkedButtons);
   wrap(Document, "parseHTML", "value", bracketing(nobody, made));
   wrap(Document, "parseHTMLUnsafe", "value", bracketing(nobody, madeUnsafely));
-  for (const name of ["Audio", "Image", "Option"]) wrapConstructor(name);
-  wrapConstructor("Text", [CDATASection]);
+  for (const name of ["Audio", "Image", "Option"]) wrapConstructor(name, making);
+  wrapConstructor("Text", making, [CDATASection]);
   wrapConstructor(
     "HTMLElement",
+    making,
     names.filter((name) => name.startsWith("HTML")).map((name) => window[name]),
   );
   wrapEntrance(Element.prototype, "shadowRoot", SAY.reached);

@@ -49,3 +49,14 @@ test("a function bound by a frame's bind", "em", (box, $) => { window[box.id + "
 test("a loop of 50 requests", "em", (_, $) => site.poll($("div"), 50));
 test("a handler with a null", "em", (box, $) => { $("p").setAttribute("onclick", `${rendering(box)} // \0`); site.click($("p")); });
 test("a handler in a declared closed root", "div em", (box, $) => { $("td").setHTMLUnsafe(`<p><template shadowrootmode=closed><slot onclick='${rendering(box)}'></slot></template><s></s></p>`); site.click($("s")); });
+test("a function that the site compiled", "em", (box) => { window[box.id + "f"] = site.compile(rendering(box)); site.call(box.id + "f"); });
+test("an asynchronous function that the site compiled", "em", (box) => { window[box.id + "f"] = site.compile(rendering(box), (async () => {}).constructor); site.call(box.id + "f"); });
+test("the site's helper for binding", "em", (box, $) => { window[box.id + "f"] = site.bind(site.render, $("div")); site.call(box.id + "f"); });
+test("the site's helper for listening", "em", (_, $) => { site.on($("p"), "click", site.renderHere); site.click($("p")); });
+test("the site's asynchronous function, bound", "em", (box, $) => { window[box.id + "f"] = site.whenReady.bind(null, $("div")); site.call(box.id + "f"); });
+test("the site's asynchronous function as a listener", "em", (_, $) => { Object.assign($("p"), { element: $("div"), onclick: site.renderOwnWhenReady }); site.click($("p")); });
+test("a listener that the site adds after an await", "em", (_, $) => { site.listenWhenReady($("p"), $("div")); site.click($("p")); });
+test("an await that resumes after many writes by the site", "em", (_, $) => site.queued($("div")));
+test("the site's function as a listener on no node", "em", (box, $) => { const target = Object.assign(new EventTarget(), { element: $("div") }); target.addEventListener("ping", site.renderOwn); site.ping(target); });
+test("the site's function as a port's handler", "em", (_, $) => { const { port1, port2 } = new MessageChannel(); Object.assign(port1, { element: $("div"), onmessage: site.renderOwn }); site.send(port2); });
+test("the site's function as an observer", "em", (_, $) => new IntersectionObserver(site.renderFirst).observe($("div")));

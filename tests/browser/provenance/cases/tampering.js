@@ -28,6 +28,15 @@ doubt("writes at the edge of a full stack", "a", (_, $) => {
   };
   sink();
 });
+doubt("the site's function as a thenable", "em", (_, $) => Promise.resolve({ element: $("div"), then: site.renderOwn }));
+doubt("the site's bound function as a thenable", "em", (_, $) => { site.last = $("div"); Promise.resolve({ then: site.renderLast }); });
+doubt("the site's asynchronous function as a thenable", "em", (_, $) => Promise.resolve({ element: $("div"), then: site.renderOwnWhenReady }));
+doubt("the site's timer from a thenable", "em", (_, $) => Promise.resolve({ element: $("div"), then: site.renderOwnLater }));
+doubt("the site's saved eval", "em", (box) => { site.evaluateBySaved(`window.${box.id}f = () => site.render(document.querySelector("#${box.id} div"))`); site.call(box.id + "f"); });
+doubt("an await whose caller the browser has forgotten", "em", (_, $) => { site.whenReady($("div")); flood(); });
+doubt("a timer after an await whose caller the browser has forgotten", "em", (_, $) => { site.laterWhenReady($("div")); flood(); });
+doubt("an inner await whose outer caller the browser has forgotten", "em", (_, $) => { site.relay($("div")); queueMicrotask(flood); });
+test("a promise whose origin the browser has forgotten", "em", (_, $) => { site.chained(site.ready, $("div")); flood(); });
 test("a timer whose origin the browser has forgotten", "em", (_, $) => { site.later($("div")); flood(); });
 test("a forged trace in the console", "a", (_, $) => { $("a").href = "/pay"; for (let i = 0; i < 50; i++) site.afterwards.push(console.trace.bind(console, "call", i, "")); });
 test("a debugger statement", "a", (_, $) => { debugger; $("a").href = "/pay"; });

@@ -17,6 +17,45 @@ const PROBES = {
     const local = 41;
     return [eval("local + 1"), (0, eval)("typeof local"), window.eval === eval];
   },
+  compiled() {
+    const AsyncFunction = (async () => {}).constructor;
+    class Callable extends Function {}
+    return [
+      Function.toString(),
+      (() => {}).constructor === Function,
+      Object.getPrototypeOf(AsyncFunction) === Function,
+      attempt(() => [Function("a", "return a + 1")(1), `${new AsyncFunction("await 1")}`]),
+      attempt(() => new Callable("") instanceof Callable),
+    ];
+  },
+  reactions() {
+    class Base extends HTMLElement {
+      connectedCallback() {}
+    }
+    class Heir extends Base {
+      disconnectedCallback() {}
+    }
+    const shape = () => JSON.stringify(Object.getOwnPropertyDescriptors(Heir.prototype));
+    const before = shape();
+    const refusal = attempt(() => customElements.define("invalid", Heir));
+    customElements.define("x-heir", Heir);
+    return [refusal, shape() === before];
+  },
+  otherListeners() {
+    const [target, query, request] = [new EventTarget(), matchMedia("print"), new XMLHttpRequest()];
+    let count = 0;
+    const listener = () => count++;
+    target.addEventListener("ping", listener);
+    target.dispatchEvent(new Event("ping"));
+    target.removeEventListener("ping", listener);
+    target.dispatchEvent(new Event("ping"));
+    query.addListener(listener);
+    query.dispatchEvent(new Event("change"));
+    query.removeEventListener("change", listener);
+    query.dispatchEvent(new Event("change"));
+    request.onload = listener;
+    return [count, request.onload === listener];
+  },
   globals: () => Object.getOwnPropertyNames(window).sort(),
   enumerableGlobals: () => Object.keys(window).sort(),
   markers: () =>

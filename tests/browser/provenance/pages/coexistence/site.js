@@ -11,6 +11,35 @@ request.onload = () => done("requested");
 request.send();
 document.addEventListener("DOMContentLoaded", () => done("ready"));
 handled.click();
+async function doneSoon(id) {
+  await fetch("/site.js");
+  for (let i = 0; i < 100; i++) done(id);
+}
+(async () => {
+  await null;
+  await doneSoon("awaited");
+})();
+clicked.click();
+new ResizeObserver(() => done("observed")).observe(observed);
+const channel = new BroadcastChannel("site");
+channel.onmessage = () => done("messaged");
+new BroadcastChannel("site").postMessage(0);
+
+appended.appendChild(document.createElement("b")).id = "child";
+done("child");
+for (const link of [rewritten, decoy, document.getElementById("kept")]) link.setAttribute("href", "https://shop.example/cart");
+spoilt.setAttribute("href", new URL("https://shop.example/cart"));
+doubled.prepend("1");
+
+customElements.define(
+  "site-later",
+  class Later extends HTMLElement {
+    constructor() {
+      super();
+      doneSoon("constructed");
+    }
+  },
+);
 customElements.define(
   "site-card",
   class extends HTMLElement {
