@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import threading
 import weakref
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from concurrent.futures import CancelledError, Future
 from typing import Any, Self, TypeVar
 
@@ -53,10 +53,17 @@ class Chromium:
             raise BrowserError("The browser is closed.")
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
-    def run(self, work: Coroutine[Any, Any, T], timeout: float | None = 180) -> T:
-        """Run `work` on the browser's loop and wait for its result. An interrupt cancels it."""
+    def run(
+        self,
+        work: Coroutine[Any, Any, T],
+        timeout: float | None = 180,
+        meanwhile: Callable[[], object] | None = None,
+    ) -> T:
+        """Run `work` on the browser's loop and `meanwhile` here, and wait. An interrupt cancels the work."""
         result = self.submit(work)
         try:
+            if meanwhile:
+                meanwhile()
             return result.result(timeout)
         except TimeoutError as error:
             raise BrowserError(STOPPED_ANSWERING) from error

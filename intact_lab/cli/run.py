@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -28,12 +29,14 @@ def run(
 ) -> None:
     """Carry out a request, as far as the policies and your consent allow. Exits with 1 if a step fails."""
     from intact_lab import harness
+    from intact_lab.harness.page import warm_up
     from intact_lab.policy import Policy
 
     # Mistakes in these should show before a page is opened.
     policy = Policy.load(*policies) if policies else None
     named, hidden = options.named(values, "--value"), options.secrets_of(secrets)
-    with harness.browse(source, headed=headed, state=state) as page:
+    warming = partial(warm_up, planner.value, model)
+    with harness.browse(source, headed=headed, state=state, meanwhile=warming) as page:
         result = page.run(
             request,
             policy=policy,

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import tempfile
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Self
 
@@ -168,11 +168,13 @@ def browse(
     downloads: StrPath | None = None,
     chromium: Chromium | None = None,
     quiet: float = QUIET,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Page:
     """Open `source` in Chromium.
 
     `state` is a login that Playwright saved. `downloads` is a folder, by default a new temporary one.
     `chromium` reuses a running browser. The page counts as loaded once it is still for `quiet` seconds.
+    `meanwhile` is called while it loads.
     """
     if isinstance(source, GenTree):
         raise SourceError(
@@ -182,10 +184,24 @@ def browse(
     folder = Path(downloads or Path(tempfile.gettempdir(), f"intact-downloads-{uuid.uuid4().hex}"))
     with contextlib.ExitStack() as cleanup:
         browser = chromium or cleanup.enter_context(Chromium(offline=opened.offline, headed=headed))
-        tab = browser.run(Tab.open(browser, opened, prepare=login.restore if login else None, quiet=quiet))
-        if chromium:
-            cleanup.callback(lambda: browser.closed or browser.run(tab.close()))
+
+        async def open_tab() -> Tab:
+            tab = await Tab.open(browser, opened, prepare=login.restore if login else None, quiet=quiet)
+            if chromium:
+                cleanup.callback(lambda: browser.closed or browser.run(tab.close()))
+            return tab
+
+        tab = browser.run(open_tab(), meanwhile=meanwhile)
         return Page(View(tab, expanded(folder).absolute(), quiet / 2), cleanup.pop_all())
+
+
+def warm_up(planner: str, model: str | Model | None) -> None:
+    """Load what a process's first plan needs. That takes about as long as a page takes to settle."""
+    from intact_lab.planning.screen import Screen
+
+    choose_model(model)
+    if planner == "intact":
+        Screen()
 
 
 def run_ungated(

@@ -6,7 +6,7 @@ from intact_lab.browser import Chromium, Source, is_saved_tree, open_source
 from intact_lab.files import StrPath
 from intact_lab.gentree import GenTree, site_of
 from intact_lab.harness.arguments import Policies, policy_of, task_of
-from intact_lab.harness.page import browse
+from intact_lab.harness.page import browse, warm_up
 from intact_lab.harness.plans import Plan
 from intact_lab.harness.records import JudgedStep, shown_value
 from intact_lab.harness.vault import Secrets, Vault
@@ -48,9 +48,12 @@ def plan(
     """The steps that `request` needs on a tree or a source, each with its verdict."""
     rules, opened = policy_of(policy), _opened(source)
     # As in a run, trust and secrets belong to the site that was opened, wherever it has led.
-    home, captured = site_of(opened.url), capture(opened)
+    home = site_of(opened.url)
+    if isinstance(opened, Source):
+        with browse(opened, meanwhile=lambda: warm_up(planner, model)) as page:
+            opened = page.capture()
     vault = Vault(secrets, home)
-    tree = rules.relabel(captured.redacted(vault.texts))
+    tree = rules.relabel(opened.redacted(vault.texts))
     task, chosen = task_of(request, values, vault), choose_model(model)
     drafted = draft(tree, task, chosen, planner, concurrency, budget)
     steps: list[JudgedStep] = []
