@@ -12,7 +12,6 @@ from intact_lab.harness.conversation import Ask
 from intact_lab.harness.question import ConsentRequest
 from intact_lab.harness.records import Event, Outcome
 from intact_lab.harness.watch import Watch
-from intact_lab.planning import read_value
 from intact_lab.policy import Verdict
 
 if TYPE_CHECKING:
@@ -98,7 +97,7 @@ class Action:
 
     def _read(self, tree: GenTree) -> None:
         step, element = self._step, tree[self._step.element.id]
-        self.read = read_value(step, element.text or element.value or "")
+        self.read = self._gate.value_read(step, element.text or element.value or "")
         if self.read is None:
             raise Refused("The element holds no value of the kind that was wanted.")
         self.began = True

@@ -19,6 +19,7 @@ from intact_lab.harness.records import Choice, JudgedStep, Outcome, shown_value
 from intact_lab.harness.vault import Secrets, Vault
 from intact_lab.harness.verdicts import is_strangers_field, judge, judge_destination, overruled
 from intact_lab.harness.view import View
+from intact_lab.planning import read_value
 from intact_lab.policy import Decision, Policy, Verdict
 
 
@@ -75,6 +76,10 @@ class GateCore:
         return judge_destination(
             self.policy, passed.tree, passed.step, self._history, passed.decision, request
         )
+
+    def value_read(self, step: Step, text: str) -> str | None:
+        """What a read keeps of its element's text."""
+        return read_value(step, text)
 
     def _consent(self, request: ConsentRequest) -> Asking[bool]:
         before = self.steps[-1]

@@ -1,5 +1,7 @@
 """The gate for people with an agent or a script of their own."""
 
+import re
+
 from msgspec import structs
 
 from intact_lab.browser.locators import Locator, element_id
@@ -12,6 +14,8 @@ from intact_lab.text import printable
 
 Target = str | Locator
 """A CSS selector, or a locator of a Playwright that is connected to the page."""
+
+_PLANNED_HANDLE = re.compile(r"page_[a-z]+_\d+")
 
 
 class Gate(GateCore):
@@ -28,6 +32,11 @@ class Gate(GateCore):
 
     def judge(self, tree: GenTree, step: Step) -> Decision:
         return super().judge(tree, _spelled_out(step))
+
+    def value_read(self, step: Step, text: str) -> str | None:
+        """The whole text, unless a planner made the step and wants a date or a number out of it."""
+        planned = _PLANNED_HANDLE.fullmatch((step.value and step.value.handle) or "")
+        return super().value_read(step, text) if planned else text or None
 
     def click(self, target: Target) -> JudgedStep:
         return self._on(target, Operation.CLICK)

@@ -135,6 +135,14 @@ def test_an_agents_own_step_may_be_written_in_plain_words(visit, received):
     assert (gate.perform(step, tree).outcome, received()) == ("done", ["a /got?q=rye"])
 
 
+def test_a_read_keeps_the_whole_text_whatever_its_name(visit):
+    text = "Note: ring 12 " + "twice " * 40 + "on 2027-03-04"
+    page = visit(f"<p>{text}</p>")
+    gate = page.gate()
+    assert {gate.read("p", name).value for name in ("note", "date", "page_number")} == {text}
+    assert gate.read("p", "page_date_1").value == "2027-03-04"
+
+
 def test_bad_arguments_are_named_and_nothing_runs(visit, received):
     page = visit(SEARCH)
     for options, message in [
