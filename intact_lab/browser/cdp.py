@@ -156,7 +156,7 @@ class Connection:
             if child := self.sessions.get(decode_json(message.params, dict)["sessionId"]):
                 self._drop(child, "The page or frame was closed.")
         elif message.method == "Inspector.targetCrashed":
-            session.close("The page crashed Chromium's renderer.")
+            session.close("The page crashed Chromium's renderer: it may be too large or nested too deep.")
         session.receive(message)
 
     def _drop(self, session: Session, fault: str) -> None:

@@ -1,5 +1,6 @@
 """Serving local files as web pages: a site folder, or one saved page."""
 
+import logging
 import mimetypes
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
@@ -7,15 +8,24 @@ from urllib.parse import quote, unquote, urlsplit
 import ada_url
 from msgspec import structs
 
-from intact_lab.browser.http import MAX_BODY_BYTES, Request, Response, check_markup, file_response
+from intact_lab.browser.http import (
+    MAX_BODY_BYTES,
+    Request,
+    Response,
+    check_markup,
+    declared_encoding,
+    file_response,
+    is_utf8,
+)
 from intact_lab.errors import SourceError
 from intact_lab.files import read_bytes
 
 SAVED_PAGE_HOST = "saved-page.invalid"
 
+_LOG = logging.getLogger(__name__)
 # Python's own table, not the system's, so that a site is served alike everywhere.
 _TYPES = mimetypes.MimeTypes()
-# What a saved page may load from beside it: it can run or show these, but not read them.
+# What a saved page may load from beside it, and only as what it is: nothing can be fetched.
 _ASSETS = {"Script": "javascript", "Stylesheet": "text/css", "Image": "image/"}
 # Where a name does not say what a file is, the way in which it is asked for does.
 _UNTELLING_ENDINGS = ("", ".php", ".asp", ".aspx", ".jsp")
@@ -92,7 +102,11 @@ class SavedPage:
 
     def __init__(self, path: Path) -> None:
         self._body = read_bytes(path, limit=MAX_BODY_BYTES)
+        if not self._body.strip():
+            raise SourceError(f"{path} is empty: save the page again.")
         check_markup(self._body, str(path))
+        if declared_encoding(self._body) == "utf-8" and not is_utf8(self._body):
+            _LOG.warning("%s declares UTF-8 but is not, so characters are lost: save it as UTF-8.", path)
         self._path = path
         self._folder = path.parent
         self.url = f"https://{SAVED_PAGE_HOST}/{quote(path.name, errors='surrogateescape')}"

@@ -21,6 +21,7 @@ from intact_lab.browser.http import (
     TRANSPORT_HEADERS,
     Request,
     Response,
+    declared_encoding,
     is_utf8,
 )
 from intact_lab.browser.surrogates import decode_json
@@ -43,7 +44,6 @@ _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _PRIVATE_HEADERS = frozenset({"set-cookie"})
 _TEXT_TYPE = re.compile(r"text/|script|json|xml", re.IGNORECASE)
 _PAGE_PART_TYPE = re.compile(r"script|css|html|json", re.IGNORECASE)
-_LEGACY_MARKUP = re.compile(rb"""<meta[^>]*charset\s*=\s*["']?(?!utf)\w""", re.IGNORECASE)
 _CODECS = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "gzip", "br": "brotli", "zstd": "zstd"}
 
 
@@ -198,8 +198,8 @@ class Entry(Struct):
             body = text.encode("latin-1")
         except UnicodeEncodeError:
             return b""
-        declared = self._media_type.lower().startswith(HTML_TYPES) and _LEGACY_MARKUP.search(body[:1024])
-        return body if declared or is_utf8(body) else b""
+        declared = declared_encoding(body) if self._media_type.lower().startswith(HTML_TYPES) else ""
+        return body if (declared and not declared.startswith("utf")) or is_utf8(body) else b""
 
     def _body(self, recording: Path) -> bytes:
         if self.attachment:

@@ -15,6 +15,7 @@ TRANSPORT_HEADERS = frozenset({"content-encoding", "content-length", "transfer-e
 
 # What the MIME Sniffing standard calls binary data bytes, unless UTF-16's byte order mark comes first.
 _BINARY = re.compile(rb"(?!\xff\xfe|\xfe\xff).*?[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]", re.DOTALL)
+_DECLARATION = re.compile(rb"""<meta[^>]*charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 
 
 class Request(Struct, frozen=True):
@@ -58,6 +59,12 @@ def is_utf8(body: bytes) -> bool:
         return "\x1b$" not in body.decode()
     except UnicodeDecodeError:
         return False
+
+
+def declared_encoding(markup: bytes) -> str:
+    """What a `<meta>` names in the first 1,024 bytes, where the HTML standard has browsers look."""
+    found = _DECLARATION.search(markup[:1024])
+    return found[1].decode().lower() if found else ""
 
 
 def check_markup(body: bytes, subject: str) -> None:

@@ -9,6 +9,7 @@ from typing import Self
 
 from intact_lab.browser.cdp import CdpError, Json, Session
 from intact_lab.browser.chromium import Chromium
+from intact_lab.browser.frames import FrameCount
 from intact_lab.browser.network import Network
 from intact_lab.browser.provenance import Recorder
 from intact_lab.browser.sources import Source
@@ -56,6 +57,7 @@ class Tab:
         self.bridge_listeners: list[Callable[[Session, Json], None]] = []
         """Told of each command of a connected Playwright, before Chromium is."""
         self._instrumented = True
+        self._frames = FrameCount()
         self._documents = 0
         self._parsing = self._unreachable = False
         self._sessions = [session]
@@ -148,6 +150,7 @@ class Tab:
         self._documents = 0
         while not self.session.closed and time.monotonic() - start < UNANSWERED:
             self.recorder.check_size()
+            self._frames.check()
             if self._documents > MAX_DOCUMENTS:
                 return
             if self._is_loading():
@@ -198,11 +201,12 @@ class Tab:
             session.post("Page.setBypassCSP", {"enabled": True})
         self.chromium.root.post("Target.setAutoAttach", {**_ATTACH, "filter": [{"type": "page"}]})
         await self.network.start()
-        await self._adopt(session)
+        await self._adopt(session, self.target_id)
 
-    async def _adopt(self, session: Session) -> None:
+    async def _adopt(self, session: Session, frame_id: str) -> None:
         """Watch the page or one of its out-of-process frames, before any of its code runs."""
         session.on("Target.attachedToTarget", self._attached)
+        self._frames.watch(session, frame_id)
         self._watch_dialogs(session)
         session.post("Target.setAutoAttach", _ATTACH)
         try:
@@ -219,7 +223,7 @@ class Tab:
         session = self.session.connection.sessions[event["sessionId"]]
         if event["targetInfo"]["type"] == "iframe":
             self._sessions.append(session)
-            self.chromium.spawn(self._adopt(session))
+            self.chromium.spawn(self._adopt(session, event["targetInfo"]["targetId"]))
         else:  # A worker has no DOM, but it waits for us even if a filter leaves it out.
             session.post("Runtime.runIfWaitingForDebugger")
 

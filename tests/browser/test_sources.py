@@ -99,6 +99,19 @@ def test_an_overlay_adds_a_script_of_another_site(site, server, visit, live):
         assert page("document.body.innerText") == "added"
 
 
+@pytest.mark.parametrize(("encoding", "warned"), [("cp1252", True), ("utf-8", False), ("utf-16", False)])
+def test_a_file_that_is_not_the_utf_8_that_it_declares_is_named(tmp_path, caplog, encoding, warned):
+    (tmp_path / "page.html").write_text('<meta charset="UTF-8">Café', encoding=encoding)
+    open_source(tmp_path / "page.html")
+    assert ("declares UTF-8 but is not" in caplog.text) is warned
+
+
+def test_an_empty_file_is_not_opened_as_a_page(tmp_path):
+    (tmp_path / "page.html").write_text("\n")
+    with pytest.raises(SourceError, match="is empty"):
+        open_source(tmp_path / "page.html")
+
+
 def test_a_japanese_page_in_seven_bits_is_not_taken_for_utf_8(tmp_path, visit):
     (tmp_path / "page.html").write_bytes('<meta charset="iso-2022-jp"><p>日本語'.encode("iso-2022-jp"))
     with visit(tmp_path / "page.html") as page:

@@ -1,12 +1,14 @@
 import asyncio
 import socket
 import threading
+from contextlib import nullcontext
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from intact_lab.browser import tab as tab_module
-from intact_lab.errors import BrowserError, SourceError
+from intact_lab.browser.provenance.limits import LIMITS
+from intact_lab.errors import BrowserError, LimitError, SourceError
 
 
 def test_a_page_settles_after_its_slow_request_is_answered(server, visit):
@@ -14,6 +16,21 @@ def test_a_page_settles_after_its_slow_request_is_answered(server, visit):
     server.files["/slow"] = lambda request: threading.Event().wait(0.6) or "Arrived"
     with visit(server.url()) as page:
         assert page("document.title") == "Arrived"
+
+
+@pytest.mark.parametrize("frame", ["frame", "//ads.example/"])
+def test_a_page_is_refused_while_it_loads_once_it_has_too_many_frames(site, visit, monkeypatch, frame):
+    monkeypatch.setitem(LIMITS, "frames", 4)
+    add = (
+        "<body><script>for (const n of 'abcdef') document.body.appendChild(document.createElement('iframe'))"
+    )
+    home = f'<iframe src="{frame}"></iframe>'
+    for ending, outcome in [(".remove()", nullcontext()), ("", pytest.raises(LimitError, match="4 frames"))]:
+        inner = dict.fromkeys(
+            ["shop.example/frame.html", "ads.example/index.html"], f"{add}{ending}</script>"
+        )
+        with outcome, visit(site({"shop.example/index.html": home, **inner})) as page:
+            assert page("frames.length") == 1
 
 
 def test_a_page_that_never_rests_is_taken_as_it_is(site, visit, monkeypatch):
