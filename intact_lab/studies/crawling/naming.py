@@ -14,7 +14,7 @@ def sites_named(name: StrPath, limit: int | None = None) -> list[Site]:
     text, path = os.fspath(name), expanded(name)
     if "://" in text:
         return [Site(text)]
-    if not text or not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+    if not text or not path.exists():
         raise SourceError(
             f"There is no file or folder {printable(text, 200)!r}. For a live page, start with https://."
         )

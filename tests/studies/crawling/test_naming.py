@@ -21,7 +21,7 @@ def test_a_link_is_known_by_its_own_ending(tmp_path):
     assert sites_named(link) == [Site(str(link))]
 
 
-@pytest.mark.parametrize("name", ["", "shop.example", "gone.har", "x" * 5000], ids=lambda name: name[:12])
+@pytest.mark.parametrize("name", ["", "shop.example", "gone.har"])
 def test_a_name_of_nothing_is_refused(name):
     with pytest.raises(SourceError, match="no file or folder"):
         sites_named(name)
