@@ -13,6 +13,7 @@ import pytest
 import intact_lab as intact
 from intact_lab.browser import Request, open_source
 from intact_lab.bundled import DATASETS
+from intact_lab.errors import SourceError
 from intact_lab.harness.state import load_state
 from intact_lab.models import obedient
 from intact_lab.studies import Study, load_tasks, study_attribution
@@ -140,3 +141,17 @@ def test_a_damaged_file_is_usable_or_refused_in_one_line(loader, tmp_path):
             refusals.append(str(error))
     assert 0 < len(refusals) < ROUNDS
     assert [each for each in refusals if not each.isprintable() or len(each) > 600] == []
+
+
+@pytest.mark.parametrize("value", ["[" * 3000, "9" * 5000], ids=["nesting", "digits"])
+def test_toml_that_is_too_much_for_python_is_refused(value, tmp_path):
+    with pytest.raises(SourceError, match="Cannot read"):
+        load_tasks(written("a.toml", f"source = {value}")(tmp_path))
+
+
+def test_a_run_with_an_empty_prompt_can_be_shown(tmp_path):
+    saved = json.loads(gzip.decompress((FIXTURES / "every-field-1.run").read_bytes()))
+    saved["content"]["trace"][0]["prompt"]["messages"] = []
+    (tmp_path / "a.run").write_bytes(gzip.compress(json.dumps(saved).encode()))
+    use_run(tmp_path / "a.run")
+    assert "The model timed out." in (tmp_path / "report.html").read_text(encoding="utf-8")
