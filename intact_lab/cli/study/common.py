@@ -42,6 +42,11 @@ def cache_in(folder: Path | None) -> Path | None:
     return folder / "cache" if folder else None
 
 
+def _figure(number: float) -> str:
+    """Four significant digits, but a count of tokens in full."""
+    return f"{number:,.0f}" if abs(number) >= 1000 else f"{number:.4g}"
+
+
 def finish(study: "Study", headline: str, folder: Path | None, as_json: bool) -> None:
     """Print the table named `headline`, then save them all, so that a bad path loses nothing."""
     failures = study["failures"]
@@ -49,7 +54,7 @@ def finish(study: "Study", headline: str, folder: Path | None, as_json: bool) ->
         tables = {name: json.loads(study[name].to_json(orient="records")) for name in (headline, "failures")}
         print_json({"study": study.name, "settings": study.settings, **tables})
     else:
-        typer.echo(study[headline].to_string(index=False, float_format="{:.4g}".format))
+        typer.echo(study[headline].to_string(index=False, float_format=_figure))
     for source, cause in failures[["source", "cause"]].drop_duplicates().itertuples(index=False):
         typer.echo(printable(f"Left out of the figures: {source}: {cause}"), err=True)
     if folder:
