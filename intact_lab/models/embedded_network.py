@@ -4,7 +4,6 @@ import copy
 import inspect
 from collections import OrderedDict
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +13,14 @@ from numpy.typing import NDArray
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 
 from intact_lab.errors import ModelError
+from intact_lab.models.embedded_integers import use_integers
 from intact_lab.models.protocol import Message, PromptTooLongError
 
 KEPT_TOKENS = 3000
 """How much of examples, and how much of contexts, stays cached. A token of the default model takes 0.2 MB."""
 ANSWER_TOKENS = 256
+_STRIDE = 256
+"""The tokens of one pass: few enough for its activations to stay in a CPU's cache."""
 
 _Shelf = OrderedDict[tuple[int, ...], Any]
 
@@ -31,10 +33,14 @@ class Network:
         if not self.tokenizer.chat_template:
             raise ModelError("it has no chat template, so choose an instruction-tuned model")
         device, dtype = _hardware()
-        self._model = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype, use_safetensors=True)
+        integers = device == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+        # As stored, the weights stay mapped from their file until each is rounded.
+        self._model = AutoModelForCausalLM.from_pretrained(
+            folder, dtype="auto" if integers else dtype, use_safetensors=True
+        )
         self._model.to(device).eval()
-        if device == "cpu" and dtype is torch.bfloat16:
-            _pack(self._model)
+        if integers:
+            use_integers(self._model, dtype)
         # transformers 5 renamed the parameter.
         renamed = "cache" in inspect.signature(self._model.forward).parameters
         self._cache_parameter = "cache" if renamed else "past_key_values"
@@ -72,8 +78,8 @@ class Network:
     def run(self, tokens: Sequence[int], cache: Any) -> NDArray[np.float32]:
         """Add `tokens` to `cache`, and score the token after them."""
         with torch.inference_mode():
-            ids = torch.tensor([tokens], device=self._model.device)
-            output = self._model(ids, use_cache=True, logits_to_keep=1, **{self._cache_parameter: cache})
+            for ids in torch.tensor([tokens], device=self._model.device).split(_STRIDE, dim=1):
+                output = self._model(ids, use_cache=True, logits_to_keep=1, **{self._cache_parameter: cache})
         return np.asarray(output.logits[0, -1].float().cpu().numpy())
 
     def _pieces(self, messages: Sequence[Message]) -> list[list[int]]:
@@ -126,19 +132,6 @@ def _fork(cache: Any) -> Any:
     fork = copy.copy(cache)
     fork.layers = [copy.copy(layer) for layer in cache.layers]
     return fork
-
-
-def _pack(model: Any) -> None:
-    """Lay the weights out for oneDNN once, not on every pass: the same numbers in 60% of the time."""
-    for layer in model.modules():
-        if isinstance(layer, torch.nn.Linear):
-            weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), 32)
-            layer.forward = partial(_packed_linear, weight, layer.bias)
-            layer.weight = None
-
-
-def _packed_linear(weight: Any, bias: Any, inputs: Any) -> Any:
-    return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
 
 
 def _hardware() -> tuple[str, Any]:
