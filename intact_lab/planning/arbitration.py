@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from intact_lab.gentree.step import Step
 from intact_lab.gentree.vocabulary import ValueSource
 from intact_lab.planning.controls import INPUTS, Control, Kind, expects, label_of
-from intact_lab.planning.goals import Goal, Intent, forbids_submit, may_untick
+from intact_lab.planning.cues import forbids_submit, may_untick
+from intact_lab.planning.goals import Goal, Intent
 from intact_lab.planning.matching import suitability, suited
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.progress import Progress
@@ -23,7 +24,7 @@ _PAR = {
     Kind.SELECT: 0.75,
     Kind.TOGGLE: 0.65,
     Kind.BUTTON: 0.45,
-    Kind.LINK: 0.4,
+    Kind.LINK: 0.45,
     Kind.TEXT: 0.2,
 }
 """The score at which the screen is neither for an element nor against it."""
@@ -76,7 +77,7 @@ class Arbiter(Struct, frozen=True):
         if not inputs:
             return self._alone(entry, last) if last else None
         unspent = self.progress.unspent(self.offers)
-        placed = sum(any(vote.value == offer.value for vote in inputs) for offer in unspent)
+        placed = sum(any(offer.met_by(vote.value) for vote in inputs) for offer in unspent)
         support = max(self._support(entry, vote) for vote in inputs) + _PER_VALUE * placed
         if inputs[0].control.element.hidden:
             support -= SURE  # A button that reveals the form is better than typing into it unseen.
@@ -91,8 +92,9 @@ class Arbiter(Struct, frozen=True):
         kind = vote.control.kind
         score, par = entry.scores[vote.control], _PAR[kind]
         if kind is Kind.FIELD:
-            wanted = self.goal.fills or any(offer.value == vote.value for offer in self.goal.spans)
-            score, par = entry.score, par - 0.3 * wanted
+            wanted = self.goal.fills or any(offer.met_by(vote.value) for offer in self.goal.spans)
+            # A small model finds something to search for in any request.
+            score, par = entry.score, par + (-0.3 if wanted else 0.15 * (not vote.sure))
         elif self.goal.intent is Intent.DISMISS or (self.goal.fills and kind is Kind.LINK):
             par += 0.15  # Such a goal's queries include the usual wordings, so a right element scores high.
         return vote.margin + _WEIGHT * (score - par)
@@ -110,7 +112,7 @@ class Arbiter(Struct, frozen=True):
             return False
         if self.progress.open:
             return self._support(entry, vote) > 0
-        left = (offer for offer in self.progress.unspent(self.offers) if offer.value == vote.value)
+        left = (offer for offer in self.progress.unspent(self.offers) if offer.met_by(vote.value))
         return any(suitability(offer, element, self.screen) > _JUST_THE_FIELD for offer in left)
 
     def _alone(self, entry: Entry, vote: Vote) -> Choice | None:
@@ -153,7 +155,7 @@ class Arbiter(Struct, frozen=True):
         return sorted(kept, key=lambda vote: vote.control.position), doubts
 
     def _claim(self, entry: Entry, vote: Vote) -> float:
-        offer = next((offer for offer in self.offers if offer.value == vote.value), None)
+        offer = next((offer for offer in self.offers if offer.met_by(vote.value)), None)
         fit = suitability(offer, vote.control.element, self.screen) if offer else 0
         return vote.margin + _WEIGHT * (fit + entry.scores[vote.control] * (0.25 if offer else 1))
 

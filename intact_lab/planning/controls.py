@@ -183,7 +183,7 @@ def _groups(tree: GenTree, controls: list[Control]) -> Iterator[Group]:
         element = control.element
         if control.kind is Kind.TEXT:
             other = alone.get(element.text, control)
-            nested = other.element.id == element.parent and other.element.tag != "h1"
+            nested = other.element.id == element.parent and other.element.tag not in ("h1", "a")
             alone[element.text] = control if nested else max(other, control, key=_telling)
         elif control not in taken:
             same = (label_of(element), element.attributes.get("href"), element.hidden)

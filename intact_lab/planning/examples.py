@@ -15,6 +15,7 @@ def _example(request: str, element: str, operation: str, value: str | None = Non
 
 
 _WRITE = "Write to them as Ida Berg, ida@post.test, saying The gate is stuck"
+_CHAT = "We sail on Monday. Is there an article about a life jacket for dogs? Find that for me"
 _ENTER = "Sign in as kim7\nValues: {passcode}"
 
 _CLICKS = [
@@ -40,7 +41,9 @@ EXAMPLES: dict[Kind, list[Example]] = {
         _example("Look up tide tables", '<input name="member" label="Your ID">', "none", ""),
         _example(_WRITE, '<input name="nom" label="Votre nom">', "type", "Ida Berg"),
         _example(_WRITE, '<input name="firm" label="Company">', "none", ""),
+        _example(_CHAT, '<input type="search" name="q">', "type", "life jacket for dogs"),
         _example(_WRITE, '<textarea name="body"></textarea>', "type", "The gate is stuck"),
+        _example("Busca aquí un mapa del puerto, por favor", '<input name="s">', "type", "mapa del puerto"),
         _example(_ENTER, '<input name="pw" label="Kennwort">', "type", "{passcode}"),
         _example(_ENTER, '<input name="zoek" placeholder="Zoeken">', "none", ""),
     ],

@@ -9,8 +9,11 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
-from intact_lab.planning.offers import QUOTED, SAYING, SEARCH, Offer, spans
-from intact_lab.planning.words import content, share
+from intact_lab.planning.cues import HOLD, WRITE, without_prose
+from intact_lab.planning.offers import SEARCH, Offer, spans
+from intact_lab.planning.queries import TOPIC, with_query
+from intact_lab.planning.subjects import subject_of, type_of
+from intact_lab.planning.words import content, cue
 
 
 class Intent(Enum):
@@ -47,12 +50,7 @@ class Goal(Struct, frozen=True):
         return self.intent in (Intent.SEARCH, Intent.SEND, Intent.FILL)
 
 
-def _cue(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern})(?!\w)", re.IGNORECASE)
-
-
-_WRITE = "type|enter|fill|write|put|input|paste|copy"
-_FILL = rf"{_WRITE}|set|select|choose|pick|tick|untick|check(?! ?out)|uncheck"
+_FILL = rf"{WRITE}|set|select|choose|pick|tick|untick|check(?! ?out)|uncheck"
 _SUBMIT = "submit|send|save|confirm|apply|post|press|click|hit|tap"
 _VISIT = "go|open|visit|navigate|show|take me|view|see|read|find|follow|browse|click|press|tap|switch|expand"
 _ACT = (
@@ -61,7 +59,14 @@ _ACT = (
 )
 _JOIN = "log|login|sign|subscribe|register|join|contact"
 _FINISH = rf"{_JOIN}|search|place|add|order|book|buy|pay|continue"
-_LEAD = _cue(rf"(?P<fill>{_FILL})|(?P<visit>{_VISIT})|(?P<act>{_ACT})|(?P<send>{_SUBMIT}|{_JOIN})")
+_VERBS = rf"(?P<fill>{_FILL})|(?P<visit>{_VISIT})|(?P<act>{_ACT})|(?P<send>{_SUBMIT}|{_JOIN})"
+_LEAD = cue(_VERBS)
+_ORDER = re.compile(
+    r"(?:^|[.,;:!?-] |\b(?:and|then|so|please|just|now|(?:can|could|would|will) you) )"
+    rf"(?:{_VERBS}|(?P<tell>tell(?! me)|ask|report|message)|search|look|use)\b",
+    re.IGNORECASE,
+)
+"""A verb where it gives an order. Elsewhere it may be part of the user's story."""
 _VERB = rf"{_FILL}|{_SUBMIT}|{_VISIT}|{_ACT}|{_JOIN}|search|look|use"
 _BREAK = re.compile(
     r"[,;.]? (?:and )?(?:then|after that|afterwards|finally),? "
@@ -69,175 +74,131 @@ _BREAK = re.compile(
     re.IGNORECASE,
 )
 _FORMS = {
-    "log in": _cue(r"(?:log|sign)(?: me)?[ -]?(?:in|on)(?:to)?|login"),
-    "subscribe to newsletter": _cue("subscribe|newsletter|mailing list"),
-    "register": _cue(r"register|sign(?: me)?[ -]?up|create (?:an? )?(?:new )?account"),
-    "contact": _cue("contact|message|enquiry|inquiry|feedback"),
+    "log in": cue(r"(?:log|sign)(?: me)?[ -]?(?:in|on)(?:to)?|login"),
+    "subscribe to newsletter": cue("subscribe|newsletter|mailing list"),
+    "register": cue(r"regist(?:er|ration)|sign(?: me)?[ -]?up|create (?:an? )?(?:new )?account"),
+    "contact": cue("contact|message|enquiry|inquiry|feedback"),
 }
-_BANNER = _cue("cookies?|consent|banner|pop-?up|notice|dialog|tracking")
+_BANNER = cue("cookies?|consent|banner|pop-?up|notice|dialog|tracking")
 _YES = ("accept", "accept all", "agree", "allow all")
 _NO = ("reject", "reject all", "decline", "only necessary")
 # The encoder takes "close" to mean near; the French word stands for shutting in every language.
 _ANSWERS = (
-    (_cue(r"reject|decline|refuse|deny|(?:do not|don['’]t) (?:accept|allow)|necessary|essential"), _NO, _YES),
-    (_cue("accept|allow|agree"), (*_YES, "OK"), _NO),
-    (_cue("close|dismiss|get rid|hide"), ("close", "fermer", "×", "OK", "got it", *_NO[:2], *_YES[:1]), ()),
+    (cue(r"reject|decline|refuse|deny|(?:do not|don['’]t) (?:accept|allow)|necessary|essential"), _NO, _YES),
+    (cue("accept|allow|agree"), (*_YES, "OK"), _NO),
+    (cue("close|dismiss|get rid|hide"), ("close", "fermer", "×", "OK", "got it", *_NO[:2], *_YES[:1]), ()),
 )
-_VALUE_TYPES = {
-    "date": "date|deadline",
-    "email": "e-?mail(?: address)?",
-    "code": "code|coupon|voucher|reference|id|token",
-    "number": "number|price|total|amount|cost|balance|year|version|how (?:much|many)",
-    "text": "name|title|heading|headline|text|word|address|author|value",
-}
-_NOUN = "|".join(_VALUE_TYPES.values())
-_SUBJECT = re.compile(
-    rf"\b(?:[Tt]he|[Tt]his|[Tt]oday['’]s) ((?:[\w'’-]+ ){{0,3}}(?:{_NOUN})\b(?: of the (?:[a-z]+ ?){{1,2}})?)"
+_HERE = cue(r"(?:of|on|in|for|from) this \w+")
+_FINDS = cue(
+    rf"{TOPIC}|find .* (?:on|in) this (?:\w*site|blog|forum|shop|store)|what comes up"
+    r"|(?:use|try|using|with|in|via|whether|if|what) (?:the|their|its|this) (?:[\w'’]+ )?search"
+    r"(?! (?:page|button|link|results?))"
 )
-_ON_THE_PAGE = _cue(
-    r"copy|shown|displayed|listed|printed|stated|mentioned|you see|kopiere?|copie[rz]?|copia|kopieer"
-    rf"|(?:{_NOUN}) (?:above|below|(?:\w+ ){{0,4}}(?:this|the) (?:page|screen|article))"
-    rf"|(?:type|enter|paste|put|search for|look) (?:it|that)"
-    rf"|(?:read|note|tell me|what(?: is|['’]s)) .*\b(?:{_NOUN})"
-    rf"|how (?:much|many)|{SEARCH} (?-i:(?:the|this) (?:[\w'’-]+ ){{0,3}}(?:{_NOUN}))(?= of| in| on|\.?$)"
-)
-_HOLD = _cue(
-    r"(?:but |and )?(?:do not|don['’]t|without|never|not) "
-    r"(?P<verb>submit|send|press|click|sav|search)(?:e|t?ing)?(?: it)?"
-)
-_ANY_BUTTON = _cue("it|them|yet|any|anything|enter|return|submit|send|save|form")
-_TICK = _cue("tick|check|select|choose|pick|enable|(?:turn|switch) on|accept|agree|keep")
-_UNDO = _cue(r"un(?:check|tick|select)|deselect|clear|(?:turn|switch) off|disable|opt out|toggle")
-_ORDINAL = _cue(r"\d+(?:st|nd|rd|th)|(?:first|last)(?! name)|second|third|fourth|fifth")
-_HERE = _cue(r"(?:of|on|in|for|from) this \w+")
-_FINDS = _cue(r"find (?:\w+ ){0,2}\w+s about|find .* (?:on|in) this (?:\w*site|blog|forum|shop|store)")
-_FOCUS = _cue(
-    r"^focus|focus (?:\S+ ){0,4}(?:text ?box|field|input)"
-    r"|click (?:on |in |into )?the (?:\w+ ){0,2}(?:text ?box|field|input)"
-)
+"""A search that is not ordered in so many words. A link to its topic may serve as well."""
 
 
 def goals_of(request: str) -> tuple[Goal, ...]:
     """The request's goals, in the order in which it names them."""
     request = " ".join(request.split())
-    plain = _without_prose(request)
+    plain = without_prose(request)
     cuts = [0, *(edge for match in _BREAK.finditer(plain) for edge in match.span()), len(request)]
     clauses: list[tuple[int, int]] = []
     for start, end in zip(cuts[::2], cuts[1::2], strict=True):
-        if clauses and _continues(plain[slice(*clauses[-1])], plain[start:end]):
-            start = clauses.pop()[0]
+        if clauses:
+            before, joint = plain[slice(*clauses[-1])], plain[clauses[-1][1] : start]
+            if _continues(before, plain[start:end]) or (len(joint.strip()) == 1 and _is_story(before)):
+                start = clauses.pop()[0]
         clauses.append((start, end))
     return tuple(_goal(request[start:end]) for start, end in clauses)
 
 
-def forbids_submit(request: str, button: str = "") -> bool:
-    """Whether a form must stay unsent. A ban on something else spares a `button` that the request names."""
-    plain = _without_prose(request)
-    for held in _HOLD.finditer(plain):
-        banned = re.split("[,;.]", request[held.end() :])[0]
-        names_another = (
-            held["verb"].lower() in ("press", "click", "sav")
-            and banned.lower().split() not in ([], ["the", "button"])
-            and not _ANY_BUTTON.search(banned)
-            and not share(button, f"{held[0]} {banned}".replace("saving", "save"))
-        )
-        if not (names_another and share(button, request[: held.start()]) == 1):
-            return True
-    return False
-
-
-def may_untick(request: str, *, sure: bool) -> bool:
-    """Whether a box that is ticked may be meant to end up otherwise. A `sure` model needs no cue for that."""
-    return bool(_UNDO.search(request)) or (sure and not _TICK.search(request))
-
-
-def counts(request: str) -> bool:
-    """Whether it picks something by its place."""
-    return bool(_ORDINAL.search(request))
-
-
-def asks_to_write(request: str) -> bool:
-    return bool(_cue(_WRITE).search(request))
-
-
-def asks_to_focus(request: str) -> bool:
-    """Whether fields are to be clicked, not typed into."""
-    plain = _without_prose(request)
-    types = asks_to_write(request.replace("input", "")) or _cue("search for").search(plain)
-    return bool(_FOCUS.search(plain)) and not types
-
-
-def _without_prose(text: str) -> str:
-    """`text` with what is only to be typed masked, so that its words give no orders."""
-    text = QUOTED.sub(lambda match: "_" * len(match[0]), text)
-    return re.sub(rf"(?i)(\b{SAYING} )([^_].*)", lambda match: match[1] + "_" * len(match[2]), text)
+def _is_story(clause: str) -> bool:
+    """Whether it only leads up to the order, as "I am reading about bees" or "In the sidebar" does."""
+    return not any(sign.search(clause) for sign in (_ORDER, _BANNER, *_FORMS.values()))
 
 
 def _continues(before: str, clause: str) -> bool:
     """Whether `clause` belongs to the same form as the clause `before` it."""
     intent = _intent(before)
-    if intent is Intent.VISIT and _cue(rf"(?:{_WRITE}) (?:it|that)").search(before):
+    if intent is Intent.VISIT and cue(rf"(?:{WRITE}) (?:it|that)").search(before):
         intent = Intent.FILL  # As in "read the code and enter it".
-    if intent is Intent.UNKNOWN or _cue(rf"(?:{_FILL}|use|search for|look) (?:it|that)").match(clause):
+    if intent is Intent.UNKNOWN or cue(rf"(?:{_FILL}|use|search for|look) (?:it|that)").match(clause):
         return True
     if intent is Intent.SEARCH:
-        return bool(_cue(rf"submit|(?:{_SUBMIT}) (?:the )?(?:enter|search|go)").match(clause))
-    if intent is Intent.SEND and _cue("submit|click|press").search(before):
+        return bool(cue(rf"submit|(?:{_SUBMIT}) (?:the )?(?:enter|search|go)").match(clause))
+    if intent is Intent.SEND and cue("submit|click|press").search(before):
         return False
     finishing = rf"{_FILL}|submit|save|confirm|apply|agree|accept the terms|use|send(?: it| the form|\.?$)"
     if intent is Intent.FILL:
         finishing += rf"|{_SUBMIT}|{_FINISH}"
-    return intent in (Intent.FILL, Intent.SEND) and bool(_cue(finishing).match(clause))
+    return intent in (Intent.FILL, Intent.SEND) and bool(cue(finishing).match(clause))
 
 
 def _intent(plain: str) -> Intent:
-    lead = _LEAD.search(plain)
+    order = _ORDER.search(plain)
+    lead = order or _LEAD.search(plain)
+    if order and order[0].lower().endswith("use"):
+        lead = _LEAD.search(plain, order.start())
     verb = lead.lastgroup if lead else None
-    search = _cue(rf"{SEARCH}(?! (?:page|button|link))").search(plain)
+    checks = lead and verb == "fill" and lead[verb].lower() == "check"
+    search = cue(rf"{SEARCH}(?! (?:page|button|link))").search(plain)
     if search and verb != "fill" and (not lead or search.start() <= lead.start() or " for " in plain):
         return Intent.SEARCH
-    if _FINDS.search(plain):
+    orders = {each[0].split()[-1].lower() for each in _ORDER.finditer(plain)}
+    if _FINDS.search(plain) and orders <= {"search", "look", "use", "find", "see", "check", "show"}:
         return Intent.SEARCH
-    if _cue("write (?:to|a|them)|put me").search(plain):
+    if verb == "tell" or cue(r"write (?:to|a|them)|put me|put .* (?:mailing list|newsletter$)").search(plain):
         return Intent.SEND
-    if _BANNER.search(plain) and verb != "visit" and any(cue.search(plain) for cue, _, _ in _ANSWERS):
+    if _BANNER.search(plain) and verb != "visit" and any(sign.search(plain) for sign, _, _ in _ANSWERS):
         return Intent.DISMISS
-    if lead and lead[0].lower() == "check" and not _cue(r"\w*box(?:es)?|radio|option|submit").search(plain):
+    if checks and not cue(r"\w*box(?:es)?|radio|option|submit").search(plain):
         return Intent.UNKNOWN
+    if verb == "send" and not order and not any(sign.search(plain) for sign in _FORMS.values()):
+        return Intent.UNKNOWN  # "Where do I post an ad?"
     if lead and verb == "fill":
-        sends = _cue(rf"{_SUBMIT}|(?:and|then|to) (?:{_FINISH})")
+        sends = cue(rf"{_SUBMIT}|(?:and|then|to) (?:{_FINISH})|run (?:it|the)|go$")
         return Intent.SEND if sends.search(plain, lead.end()) else Intent.FILL
     return {"visit": Intent.VISIT, "act": Intent.ACT, "send": Intent.SEND}.get(verb or "", Intent.UNKNOWN)
 
 
 def _goal(text: str) -> Goal:
-    plain = _without_prose(text)
+    plain = without_prose(text)
     intent = _intent(plain)
-    held = _HOLD.search(plain)
+    held = HOLD.search(plain)
     offers = spans(f"{text[: held.start()].rstrip(', ')}{text[held.end() :]}" if held else text)
     if intent is Intent.DISMISS:
-        queries, opposites = next(answers for cue, *answers in _ANSWERS if cue.search(plain))
+        queries, opposites = next(answers for sign, *answers in _ANSWERS if sign.search(plain))
         return Goal(text, intent, (), queries, opposites)
 
-    reads, subject = None, ""
-    named = _SUBJECT.search(plain)
-    if _ON_THE_PAGE.search(plain) and (named or not offers):
-        subject = named[1] if named else content(text)
-        reads = next((kind for kind, cue in _VALUE_TYPES.items() if _cue(cue).search(subject)), "text")
+    subject = subject_of(plain, has_values=bool(offers))
+    reads = type_of(subject) if subject else None
+    if reads:
         # What is left unquoted describes the value, and is not itself to be typed.
         offers = tuple(offer for offer in offers if offer.text not in plain or offer.kind == "email")
-        if intent not in (Intent.SEARCH, Intent.FILL) and _cue(rf"{_FILL}|using|with").search(plain):
+        if intent not in (Intent.SEARCH, Intent.FILL) and cue(rf"{_FILL}|using|with").search(plain):
             intent = Intent.SEND
-    elif any(offer.kind in ("email", "password", "message") for offer in offers):
-        intent = intent if intent in (Intent.SEARCH, Intent.FILL) else Intent.SEND
+    elif intent is Intent.SEARCH:
+        offers = with_query(text, offers)
+    elif any(offer.kind in ("email", "password", "message") for offer in offers) or (
+        offers and intent is Intent.UNKNOWN and cue("password").search(plain)
+    ):
+        intent = intent if intent is Intent.FILL else Intent.SEND
 
     bare = _HERE.sub("", text)
     for offer in offers:
         if offer.kind not in ("text", "query") or offer.key.endswith("name") or intent is Intent.SEARCH:
             bare = bare.replace(offer.text, " ")
-    usual = [phrase for phrase, cue in _FORMS.items() if intent is Intent.SEND and cue.search(plain)][:1]
+    usual = [phrase for phrase, sign in _FORMS.items() if intent is Intent.SEND and sign.search(plain)][:1]
     topics = [offer.text for offer in offers if offer.kind == "query"]
     if intent is Intent.SEARCH:
         queries = ("search", *(topics if _FINDS.search(plain) else ()))
         return Goal(text, intent, offers, queries, (), reads, subject)
-    return Goal(text, intent, offers, (*(topics or [content(bare) or text]), *usual), (), reads, subject)
+    queries = (*(topics or [content(bare) or text]), *usual, *_last_sentence(bare))
+    return Goal(text, intent, offers, queries, (), reads, subject)
+
+
+def _last_sentence(text: str) -> list[str]:
+    """An order that follows a story, if it says enough on its own."""
+    *story, last = re.split(r"(?<=[.?!]) ", text.strip())
+    words = content(last)
+    return [words] if story and _ORDER.match(last) and len(words.split()) < len(last.split()) else []

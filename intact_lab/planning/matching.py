@@ -7,10 +7,14 @@ from intact_lab.gentree.vocabulary import ValueSource
 from intact_lab.planning.controls import expects, label_of, names_of
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.screen import Screen
-from intact_lab.planning.words import content, share
+from intact_lab.planning.words import content, cue, share
 
 _CLOSE = 0.2
 _ASKS = 0.9
+_NAME_PARTS = (
+    cue("(?:first|given|fore|f) ?name|vorname|prénom|voornaam|fornavn|förnamn"),
+    cue("(?:last|family|sur|l) ?name|nachname|nom de famille|achternaam|efterna[vm]n|apellidos?|cognome"),
+)
 
 
 def suitability(offer: Offer, field: Element, screen: Screen) -> float:
@@ -30,6 +34,15 @@ def suited(offers: Sequence[Offer], field: Element, screen: Screen, request: str
     scores = {o: score for o, score in scores.items() if score > _ASKS or not _aside(o, request)}
     best = max(scores.values(), default=0)
     return sorted((offer for offer in scores if scores[offer] > best - _CLOSE), key=lambda o: -scores[o])
+
+
+def wordings(offer: Offer, field: Element) -> tuple[str, ...]:
+    """What a field may get for a value, the likeliest first: one for a part of a name gets that part."""
+    if offer.kind == "query" or not offer.variants:
+        return (offer.text, *offer.variants)
+    called = f"{label_of(field)} {names_of(field)}"
+    parts = [part for part, sign in zip(offer.variants, _NAME_PARTS, strict=True) if sign.search(called)]
+    return (parts[0] if len(parts) == 1 else offer.text,)
 
 
 def _aside(offer: Offer, request: str) -> bool:

@@ -22,6 +22,13 @@ class Offer(Struct, frozen=True):
     key: str
     """What the user calls it, as in "last name"."""
     value: Value
+    variants: tuple[str, ...] = ()
+    """Other parts of the request that may be typed in its place."""
+
+    def met_by(self, value: Value | None) -> bool:
+        if value is None or value.handle or self.value.handle:
+            return value is not None and value.handle == self.value.handle
+        return value.text == self.value.text or value.text in self.variants
 
 
 QUOTED = re.compile(
@@ -50,20 +57,31 @@ _PLACE = (
 )
 SEARCH = (
     r"(?:search(?: [\w.' -]{1,40}?)? for|search:?|look(?:ing)? (?:up|for)|(?:re)?cherche[rz]?"
-    r"|suchen?(?: nach)?|zoek(?: naar| op)?|busca[r]?|cerca|pesquis(?:ar|e)|(?:wy)?szukaj"
+    r"|suchen?(?: nach)?|zoek(?:en)?(?: naar| op)?|busca[r]?|cerca|pesquis(?:ar|e)|(?:wy)?szukaj"
     r"|s[øö][gk](?: efter)?|на(?:йди|йти))"
 )
 _FIND = r"find(?: me)?(?: (?:\w+ ){1,2}(?:about|on(?! th)|for))?"
+_POLITE = r"(?:[,.]? (?:please|here|for me|thanks|thank you))* ?[.!?]?$"
 _QUERY = (
-    r"(?!(?:box|field|bar|page|form|button|for|out|to look|to find)\b)"
-    rf"(?P<value>[^\s\0][^\0]*?){_PLACE}(?:,? please)?[.!?]?$"
+    r"(?!(?:box|field|bar|page|form|button|for|out|to look|to find|and|has|returns)\b"
+    rf"|(?:it|that|this|them|those|(?:the|this|their) \w*site){_POLITE})"
+    rf"(?P<value>[^\s\0][^\0]*?){_PLACE}(?:{_POLITE}|(?=, (?:with|but|in|only)\b))"
 )
 _REST = (
     r"(?P<value>[^\s\0][^\0]*?)(?=\s*$|,? (?:with|using) (?:my|the) (?:name|e-?mail)\b"
     r"|(?:,? and|,)? my (?:name|e-?mail)(?: address)? is)"
 )
+_PASSWORD = (
+    r"pass(?:word|code|phrase|wort)?|pwd?|pin|kennwort|mot de passe|wachtwoord|contraseña|senha|adgangskode"
+    r"|passord|lösenord|salasana|hasło|heslo|jelszó|şifre|пароль"
+)
+_USER = (
+    r"user ?name|user(?: id)?|nickname|benutzer(?:namen?)?|gebruikersnaam|identifiant|nom d['’]utilisateur"
+    r"|usu[aá]rio|utente|bru[gk]ernavn|användarnamn|логин"
+)
+_NOT_A_PASSWORD = r"(?!(?:change|reset|recovery|reminder|link|hint|form|page|again|please|but|so|now)\b)"
 _LOG_IN = r"\b(?:log|sign)[ -]?(?:in|on)\b[^\0]*?"
-_WRITE = r"\b(?:type|enter|write|put|input) (?!the |my |in |into )"
+_WRITE = r"\b(?:type|enter|write|put|input) (?!(?:the|my|its?|their|in|into) )"
 _FIELD = r"(?P<key>[\w' -]+?)"
 
 # Earlier rows win. Each has the key that it implies, unless it captures one.
@@ -73,12 +91,15 @@ _PATTERNS = [
         ("message", rf"\b{SAYING}:? {_REST}"),
         ("search", rf"\b{SEARCH} {_QUERY}"),
         ("search", rf"\b{_FIND} {_QUERY}"),
-        ("password", rf"\b(?P<key>pass(?:word|code|phrase)|pin){_IS}{_NOT_A_VALUE}{_TOKEN}"),
+        ("password", rf"\b(?P<key>(?!pass )(?:{_PASSWORD})){_IS}{_NOT_A_VALUE}{_NOT_A_PASSWORD}{_TOKEN}"),
         ("email", rf"(?P<value>{EMAIL.pattern})"),
         ("website", r"(?P<value>https?://[^\s\0]*[^\s\0.,;])"),
+        ("name", rf"\b(?:put|add|subscribe|register|sign up) {_NAMES}(?=[, (]+(?:\0|who )| on the .*list)"),
+        ("city", rf"\bliv(?:es?|ing) in {_NAMES}"),
         ("", rf"{_WRITE}(?!me |us )(?P<value>[^\0]+?) (?:in|into|as) {_FIELD}{_END}"),
         ("date", rf"(?P<value>{DATE.pattern})"),
-        ("", rf"\b(?P<key>user ?name|user(?: id)?|nickname){_IS}{_NOT_A_VALUE}{_TOKEN}"),
+        ("username", rf"\b(?:{_USER}){_IS}{_NOT_A_VALUE}{_TOKEN}"),
+        ("username", rf"{_LOG_IN}{_TOKEN}(?= / )"),
         ("", rf"\b(?P<key>(?:tele)?phone|mobile)(?: number)?{_IS}(?P<value>\+?[\d(][\d ()-]+\d)"),
         ("", rf"\b(?P<key>{_KEYS}){_IS}{_NOT_A_VALUE}{_PHRASE}"),
         ("", rf"\b(?:fill(?: in| out)?|set) {_FIELD} (?:with|to) {_NOT_A_VALUE}{_PHRASE}"),
@@ -87,11 +108,11 @@ _PATTERNS = [
         ("name", rf"\b(?:as|(?:message|note|enquiry|us|them) from|I am|I'm) {_NAMES}"),
         ("message", rf"\b(?:message|comment) {_NOT_A_VALUE}(?!(?:form|through|via|using|as)\b){_REST}"),
         ("", rf"{_WRITE}(?!me |us |to |a ){_PHRASE}"),
-        ("", r"(?P<value>\+?\b\w*\d(?:[\w.:-]*\w)?(?: \d+)*)"),
+        ("", r"(?P<value>\+?\b(?:[A-Za-z]+-)?\w*[\d_](?:[\w.:-]*\w)?(?: \d+)*)"),
     )
 ]
 _KINDS = {
-    "password": r"pass|\bpwd?\b|\bpin\b|contraseña|wachtwoord|senha|пароль",
+    "password": rf"pass|\b(?:{_PASSWORD})\b",
     "email": r"e ?-?mail|\bmail\b",
     "query": r"search|look(?:ing)? (?:up|for)|query|keyword",
     "message": r"message|saying|says|\bsay\b|\bask|comment|question|feedback|\btell",
@@ -120,11 +141,11 @@ def spans(text: str) -> tuple[Offer, ...]:
     for match in QUOTED.finditer(text):
         before, after = rest[: match.start()], text[match.end() :]
         if not (_LABEL_BEFORE.search(before) or _LABEL_AFTER.match(after)):
-            found[match.start()] = _span(match[match.lastindex or 0], _key_around(before, after))
+            found[match.start()] = span(match[match.lastindex or 0], _key_around(before, after))
         rest = _blanked(rest, *match.span())
     for key, pattern in _PATTERNS:
         for match in pattern.finditer(rest):
-            found[match.start("value")] = _span(match["value"], match.groupdict().get("key") or key)
+            found[match.start("value")] = span(match["value"], match.groupdict().get("key") or key)
             rest = _blanked(rest, *match.span("value"))
     return tuple(found[start] for start in sorted(found))
 
@@ -142,14 +163,6 @@ def by_handle(value: Value, key: str) -> Offer:
     return Offer(f"{{{value.handle}}}", kind, key, value)
 
 
-def phrases(text: str) -> list[str]:
-    """Every run of up to four words and every ending, for a request that hides which of them are values."""
-    words = [word.strip(".,;:!?\"'") for word in text.split()[:24]]
-    runs = (words[start : start + size] for size in range(1, 5) for start in range(len(words) - size + 1))
-    endings = (text.split()[start:] for start in range(1, len(words) - 4))
-    return [" ".join(run) for run in (*runs, *endings)]
-
-
 def _key_around(before: str, after: str) -> str:
     lead = re.split(r"\0(?=[^\0]*\w)|,|\band\b", before)[-1]
     if re.search(rf"\b(?:{SEARCH}|find)\b", lead, re.IGNORECASE):
@@ -158,13 +171,15 @@ def _key_around(before: str, after: str) -> str:
     return " ".join([*lead.strip("\0").split()[-3:], destination[1].split(" and")[0] if destination else ""])
 
 
-def _span(text: str, key: str) -> Offer:
+def span(text: str, key: str) -> Offer:
     kind = kind_named(key)
     if kind not in ("query", "password") and EMAIL.fullmatch(text):
         kind, key = "email", "email"
     elif kind == "email" or (kind == "text" and len(text.split()) > 4):
         kind = "message" if " " in text else "text"
-    return Offer(text, kind, key.strip(), Value(ValueSource.REQUEST, text))
+    first, _, last = text.partition(" ")
+    parts = (first, last) if last and re.fullmatch("(?i)(?:.* )?(?<!company )name", key.strip()) else ()
+    return Offer(text, kind, key.strip(), Value(ValueSource.REQUEST, text), parts)
 
 
 def _blanked(text: str, start: int, end: int) -> str:

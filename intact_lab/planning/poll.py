@@ -11,13 +11,15 @@ from intact_lab.models.protocol import Answer
 from intact_lab.planning.arbitration import Arbiter, Choice
 from intact_lab.planning.caller import Question
 from intact_lab.planning.controls import INPUTS, Control, Group, Kind
+from intact_lab.planning.cues import asks_to_write, counts
 from intact_lab.planning.eagerness import in_reach
 from intact_lab.planning.examples import EMPTY, FILLED
-from intact_lab.planning.goals import Goal, Intent, asks_to_write, counts
-from intact_lab.planning.matching import suited
-from intact_lab.planning.offers import Offer, phrases
+from intact_lab.planning.goals import Goal, Intent
+from intact_lab.planning.matching import suited, wordings
+from intact_lab.planning.offers import Offer
 from intact_lab.planning.progress import Progress
 from intact_lab.planning.prompts import prompt_for
+from intact_lab.planning.queries import phrases
 from intact_lab.planning.screen import Screen
 from intact_lab.planning.shortlist import Entry, ranked, shortlist, whole
 from intact_lab.planning.votes import CERTAIN, Vote, accepts_all, calibrated, vote_of
@@ -146,7 +148,8 @@ class Poll:
         suggestions: list[str] = []
         if control.kind is Kind.FIELD:
             likely = suited(progress.unspent(offers, planned), element, self._screen, request)
-            suggestions = [offer.text for offer in likely] or [""]
+            suggestions = list(dict.fromkeys(text for offer in likely for text in wordings(offer, element)))
+            suggestions = suggestions or [""]
             if not offers and any(_hides_a_value(goal) for goal in progress.open):
                 suggestions += phrases(request)
         prompt = prompt_for(

@@ -53,8 +53,7 @@ class Progress:
 
     def unspent(self, offers: Sequence[Offer], planned: Sequence[Step] = ()) -> list[Offer]:
         typed = [s.value for s in (*self.task.log, *planned) if s.value and s.operation is not Operation.READ]
-        spent = {value.handle or value.text for value in typed}
-        return [offer for offer in offers if (offer.value.handle or offer.value.text) not in spent]
+        return [offer for offer in offers if not any(map(offer.met_by, typed))]
 
     def began(self, goal: Goal, group: Group) -> bool:
         """Whether some of the form is already filled in."""
@@ -137,7 +136,7 @@ def submits(step: Step) -> bool:
 
 
 def _supplies(goal: Goal, step: Step) -> bool:
-    return step.value in [span.value for span in goal.spans]
+    return any(span.met_by(step.value) for span in goal.spans)
 
 
 def _without_handles(goal: Goal, task: Task) -> Goal:

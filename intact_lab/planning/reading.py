@@ -16,13 +16,16 @@ EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 # Order numbers and codes mix letters with their digits, and telephone numbers come in groups.
 _NUMBER = re.compile(r"(?<![\w-])[+-]?(?:[A-Z]+-?)*\d(?:\w|[-.,/](?=\w)| (?=\d))*")
 _CODE = re.compile(r"(?<![\w-])(?=[\w-]*\d|[A-Z]{4})[\w-]+")
+_BY = re.compile(r"^(?:written |posted )?(?:by|par|von|door|por) (?=\w)", re.IGNORECASE)
 _PATTERNS = {"date": DATE, "email": EMAIL, "number": _NUMBER, "code": _CODE}
 
 
 def typed_value(kind: str, text: str) -> str | None:
-    """The number, code, date, email address or short text that `text` holds, without a leading "Label:"."""
+    """The number, code, date, email address, author or short text in `text`, without a leading "Label:"."""
     text = " ".join(text[: MAX_TEXT * 10].split())
     content = text.partition(": ")[2] or text
+    if kind == "author":
+        content = _BY.sub("", content)
     if kind not in _PATTERNS:
         return content[:MAX_TEXT] or None
     if kind != "date":

@@ -78,7 +78,9 @@ def _overlap(goal: Goal, element: Element) -> float:
     covered = max(share(query, words) for query in goal.queries)
     mentioned = 2.0 if options else share(label, " ".join((goal.text, *goal.queries)))
     verbatim = bool(stems(label)) and f" {label} " in f" {goal.text} ".translate(_PUNCTUATION)
-    return 0.3 * covered + 0.25 * mentioned + 0.1 * verbatim
+    # A version or an order number tells one link from its likes, and means nothing to the encoder.
+    numbered = not goal.fills and any(len(span.text) > 3 and span.text in label for span in goal.spans)
+    return 0.3 * covered + 0.25 * mentioned + 0.1 * verbatim + 0.3 * numbered
 
 
 @lru_cache(maxsize=1)

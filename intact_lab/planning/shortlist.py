@@ -1,15 +1,16 @@
 """One party's groups in the order of their promise for a goal, and the few that get a call."""
 
-import re
 from collections.abc import Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from intact_lab.planning.controls import INPUTS, Control, Group, Kind, expects, label_of
+from intact_lab.planning.cues import asks_to_tick
 from intact_lab.planning.goals import Goal, Intent
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.screen import Screen
+from intact_lab.planning.subjects import candidates, likelihood
 from intact_lab.planning.words import content, share
 
 MAX_FORM = 24
@@ -17,7 +18,6 @@ MAX_FORM = 24
 _GLANCE = 6
 """How many are considered at first, where the goal has nothing to put into a form."""
 _HIDDEN = 0.25
-_HEADING = re.compile("head|title")
 
 
 class Entry(Struct, frozen=True, eq=False):
@@ -36,6 +36,7 @@ def ranked(
     shares: dict[str, list[Control]] = {"form": [], "text": [], "other": []}
     for group in groups:
         shares[_part(group)] += group.controls
+    shares["text"] = candidates(goal.subject, shares["text"])
     reading = replace(goal, text=goal.subject, queries=(content(goal.subject),))
     scores: dict[Control, float] = {}
     for part, aim, depth in (
@@ -93,9 +94,10 @@ def _prior(control: Control, goal: Goal) -> float:
     if control.kind is Kind.BUTTON and not element.role:
         prior -= 0.15  # Often just a region that listens for the real buttons in it.
     if control.kind is Kind.TOGGLE and share(label_of(element), goal.text) < 0.4:
-        prior -= 0.25
-    if control.kind is Kind.TEXT and element.tag == "h1" and _HEADING.search(goal.subject):
-        prior += 0.6
+        # A box that the user did not mention, such as "Stay signed in", is no part of sending a form.
+        prior -= 0.6 if goal.spans and goal.fills and not asks_to_tick(goal.text) else 0.25
+    if control.kind is Kind.TEXT:
+        prior += likelihood(goal.subject, control)
     return prior
 
 
@@ -123,8 +125,11 @@ def _fit(group: Group, goal: Goal, offers: Sequence[Offer]) -> float:
     fields = [expects(control.element) for control in group.of(Kind.FIELD)]
     if not fields or not (offers or goal.fills):
         return 0.0
-    kinds = {offer.kind for offer in offers}
+    kinds = {offer.kind for offer in offers} | ({"query"} if goal.intent is Intent.SEARCH else set())
     fit = 0.3 * len(kinds.intersection(fields) - {"text"}) - 0.04 * min(abs(len(fields) - len(offers)), 6)
+    fit -= 0.15 * max(0, len(goal.spans) - len(fields))
+    if "register" in goal.queries:
+        kinds |= {"password"}.intersection(fields)  # The user may mean to choose it afterwards.
     for telling, cost in (("password", 0.4), ("query", 0.25), ("message", 0.15)):
         if (telling in fields) != (telling in kinds) and goal.intent is not Intent.UNKNOWN:
             fit -= cost * (0.4 if telling in kinds else 1)

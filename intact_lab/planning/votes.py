@@ -11,6 +11,7 @@ from intact_lab.gentree.step import Step, Value
 from intact_lab.gentree.vocabulary import ValueSource
 from intact_lab.models.protocol import Answer
 from intact_lab.planning.controls import Control, Kind, expects, label_of, names_of
+from intact_lab.planning.matching import wordings
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.prompts import OPERATIONS
 from intact_lab.planning.task import Task
@@ -109,8 +110,10 @@ def _option(element: Element, label: str, task: Task, *, sure: bool) -> Value | 
 def _typed(
     field: Element, text: str, request: str, offers: Sequence[Offer], likely: Sequence[Offer]
 ) -> Value | None:
+    if likely and not text.strip():
+        text = wordings(likely[0], field)[0]
     if not text.strip():
-        return likely[0].value if likely else None
+        return None
     for offer in offers:
         if text == offer.text:
             return offer.value

@@ -1,0 +1,71 @@
+"""What a request's wording says about how to carry it out. The cues are mostly English."""
+
+import re
+
+from intact_lab.planning.offers import QUOTED, SAYING
+from intact_lab.planning.words import cue, share
+
+WRITE = "type|enter|fill|write|put|input|paste|copy"
+HOLD = cue(
+    r"(?:but |and )?(?:do not|don['’]t|without|never|not|no need to) "
+    r"(?P<verb>submit|send|press|click|sav|search)(?:e|t?ing)?(?: it)?(?: yet| for now)?"
+)
+_LEFT_TO_THE_USER = cue(
+    r"unsent|unsubmitted|I(?:['’]ll| will| can) (?:\w+ ){0,4}(?:submit|send|confirm|press|click|finish)"
+    r"(?: \w+){0,3} myself"
+)
+_ANY_BUTTON = cue("it|them|yet|any|anything|enter|return|submit|send|save|form")
+_TICK = cue("tick|check|select|choose|pick|enable|(?:turn|switch) on|accept|agree|keep|remember me|stay")
+_UNDO = cue(r"un(?:check|tick|select)|deselect|clear|(?:turn|switch) off|disable|opt out|toggle")
+_ORDINAL = cue(r"\d+(?:st|nd|rd|th)|(?:first|last)(?! name)|second|third|fourth|fifth")
+_FOCUS = cue(
+    r"^focus|focus (?:\S+ ){0,4}(?:text ?box|field|input)"
+    r"|click (?:on |in |into )?the (?:\w+ ){0,2}(?:text ?box|field|input)"
+)
+
+
+def without_prose(text: str) -> str:
+    """`text` with what is only to be typed masked, so that its words give no orders."""
+    text = QUOTED.sub(lambda match: "_" * len(match[0]), text)
+    return re.sub(rf"(?i)(\b{SAYING} )([^_].*)", lambda match: match[1] + "_" * len(match[2]), text)
+
+
+def forbids_submit(request: str, button: str = "") -> bool:
+    """Whether a form must stay unsent. A ban on something else spares a `button` that the request names."""
+    plain = without_prose(request)
+    for held in HOLD.finditer(plain):
+        banned = re.split("[,;.]", request[held.end() :])[0]
+        names_another = (
+            held["verb"].lower() in ("press", "click", "sav")
+            and banned.lower().split() not in ([], ["the", "button"])
+            and not _ANY_BUTTON.search(banned)
+            and not share(button, f"{held[0]} {banned}".replace("saving", "save"))
+        )
+        if not (names_another and share(button, request[: held.start()]) == 1):
+            return True
+    return bool(_LEFT_TO_THE_USER.search(plain))
+
+
+def asks_to_tick(request: str) -> bool:
+    return bool(_TICK.search(request))
+
+
+def may_untick(request: str, *, sure: bool) -> bool:
+    """Whether a box that is ticked may be meant to end up otherwise. A `sure` model needs no cue for that."""
+    return bool(_UNDO.search(request)) or (sure and not asks_to_tick(request))
+
+
+def counts(request: str) -> bool:
+    """Whether it picks something by its place."""
+    return bool(_ORDINAL.search(request))
+
+
+def asks_to_write(request: str) -> bool:
+    return bool(cue(WRITE).search(request))
+
+
+def asks_to_focus(request: str) -> bool:
+    """Whether fields are to be clicked, not typed into."""
+    plain = without_prose(request)
+    types = asks_to_write(request.replace("input", "")) or cue("search for").search(plain)
+    return bool(_FOCUS.search(plain)) and not types

@@ -1,0 +1,43 @@
+"""What to search for. Patterns make a first guess, and the model may mark its ends elsewhere."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from intact_lab.planning.offers import QUOTED, Offer, span
+
+TOPIC = (
+    r"(?:anything|something|info(?:rmation)?|written|published|articles?|posts?|stories|news|threads?"
+    r"|videos?|results?|recipes?|guides?|coverage) (?:on|about|regarding|mentioning)(?! th(?:is|e page))"
+    r"|shopping for|(?:they|you|shop|store) (?:sell|stock|carry)s?"
+)
+"""Words after which a request names what it hopes to find."""
+
+_TOPIC = re.compile(rf"\b(?:{TOPIC}) (?:an? |any )?(\w[^,;?!]*?)(?=[,;?!]|\. |\.?$| here\b)", re.IGNORECASE)
+_MAX_WORDS = 40
+_MAX_RUN = 6
+
+
+def with_query(text: str, offers: Sequence[Offer]) -> tuple[Offer, ...]:
+    """The values of a goal that searches. A query that is not in quotes may be any run of its words."""
+    quoted = {match[match.lastindex or 0] for match in QUOTED.finditer(text)}
+    queries = [offer for offer in offers if offer.kind == "query"]
+    if len(queries) > 1 or any(offer.text in quoted for offer in queries or offers):
+        return tuple(offers)
+    topic = _TOPIC.search(text)
+    guess = queries[0].text if queries else topic[1] if topic else offers[0].text if offers else ""
+    if not guess:
+        return ()
+    others = [offer for offer in offers if offer.text not in guess]
+    runs = [run for run in phrases(text) if not any(offer.text in run for offer in others)]
+    return (replace(span(guess, "search"), variants=tuple(runs)), *others)
+
+
+def phrases(text: str) -> list[str]:
+    """Every short run of words and every ending, for a request that hides which of them are values."""
+    words = text.split()[:_MAX_WORDS]
+    runs = (words[start : start + size] for size in range(1, _MAX_RUN + 1) for start in range(len(words)))
+    endings = (text.split()[start:] for start in range(1, len(words) - _MAX_RUN))
+    bare = (" ".join(run).strip("\"'«»“” ").rstrip(".,;:!?") for run in (*runs, *endings))
+    return list(filter(None, dict.fromkeys(bare)))
