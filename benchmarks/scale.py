@@ -1,4 +1,4 @@
-"""Time and memory on very large pages, and on one that changes for ever.
+"""Time and memory on very large pages, on one past the limit, and on one that changes for ever.
 
 python -m benchmarks.scale
 """
@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 from intact_lab.browser import Chromium
+from intact_lab.errors import LimitError
 from intact_lab.harness import browse
 
 HERE = Path(__file__).parent
@@ -61,6 +62,15 @@ def large(chromium, folder):
             )
 
 
+def oversized(chromium, folder):
+    for shape, markup in SHAPES.items():
+        start = time.perf_counter()
+        try:
+            browse(site_with(folder, markup(700_000 // 4)), chromium=chromium).close()
+        except LimitError:
+            print(f"{shape} 700,000: refused after {time.perf_counter() - start:.1f} s")
+
+
 def main():
     with tempfile.TemporaryDirectory() as temporary, Chromium(offline=True) as chromium:
         folder = Path(temporary, "shop.example")
@@ -70,6 +80,7 @@ def main():
             shutil.copy(HERE / script, folder / "ads.example")
         restless(chromium, folder)
         large(chromium, folder)
+        oversized(chromium, folder)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ from intact_lab.browser.provenance.authorship import (
     Markup,
     is_served,
 )
+from intact_lab.browser.provenance.limits import LIMITS
 from intact_lab.browser.provenance.stacks import ASYNC_DEPTH, Stacks
 from intact_lab.gentree.sites import site_of
 
@@ -105,14 +106,21 @@ class Document:
 class Renderer:
     """Follows one session's documents and scripts, and blames each trace as it arrives."""
 
-    def __init__(self, chromium: Chromium, session: Session, authorship: Authorship, serials: Iterator[int]):
+    def __init__(
+        self,
+        chromium: Chromium,
+        session: Session,
+        authorship: Authorship,
+        serials: Iterator[int],
+        oversized: asyncio.Event,
+    ):
+        """`oversized` is set when a document grows past the limit of elements."""
         self.session = session
         self.documents: dict[str, Document] = {}
         self.stacks = Stacks(authorship)
         self.root: Json = {}
         """Its highest frame, as last reported."""
-        self.size = 0
-        """The elements in the document that it last saw grow or change a lot."""
+        self._oversized = oversized
         self._chromium = chromium
         self._authorship = authorship
         self._serials = serials
@@ -156,6 +164,7 @@ class Renderer:
             self.root = frame
         if "parentId" not in frame:
             self._authorship.forget_writers()
+            self._oversized.clear()
         # Only an empty document's context outlives it.
         if document := self.documents.get(frame["id"]):
             document.markup = _markup_of(frame["url"])
@@ -184,14 +193,15 @@ class Renderer:
 
     def _cleared(self, _: Json) -> None:
         # The next document may be in another process, whose ids start again.
-        self.stacks, self.size = Stacks(self._authorship), 0
+        self.stacks = Stacks(self._authorship)
         for known in (self.documents, self._worlds, self._ledgers):
             known.clear()
 
     def _script_parsed(self, event: Json) -> None:
         world = event.get("executionContextAuxData", {})
-        if world.get("type") == "isolated" or event["hash"] == self._wrappers_digest:
-            self.stacks.ignore(event["scriptId"])
+        isolated = world.get("type") == "isolated"
+        if isolated or event["hash"] == self._wrappers_digest:
+            self.stacks.ignore(event["scriptId"], isolated=isolated)
         elif not self._authorship.full and (document := self.documents.get(world.get("frameId", ""))):
             self.stacks.add(event, document.markup)
 
@@ -218,8 +228,8 @@ class Renderer:
                 self.stacks.evaluator = None
             case ["conceals"]:
                 self.stacks.concealers |= self.stacks.blame(trace).everyone
-            case ["size", elements]:
-                self.size = elements
+            case ["size", elements] if elements > LIMITS["elements"]:
+                self._oversized.set()
             case ["sample", key, signature]:
                 self.stacks.sample(trace, key, signature)
             case ["carries", name, keys]:

@@ -18,7 +18,7 @@ from intact_lab.browser.provenance.assembly import Assembly, node_id
 from intact_lab.browser.provenance.authorship import Authorship, is_served
 from intact_lab.browser.provenance.capture import capture
 from intact_lab.browser.provenance.documents import WORLD, Document, Ledger, Renderer
-from intact_lab.browser.provenance.limits import LIMITS, past_limit
+from intact_lab.browser.provenance.limits import past_limit
 from intact_lab.errors import BrowserError, IntactError
 from intact_lab.gentree.snapshot import Snapshot
 
@@ -61,6 +61,7 @@ class Recorder:
         self._secret = secrets.token_hex(20)
         self._authorship = Authorship()
         self._serials = itertools.count(1)
+        self._oversized = asyncio.Event()
         self._renderers: list[Renderer] = []
         self._wants_pictures: bool | None = None
         """`None` until the first snapshot."""
@@ -69,7 +70,7 @@ class Recorder:
 
     async def attach(self, session: Session) -> None:
         """Instrument the page, or one of its out-of-process frames, before any of its code runs."""
-        renderer = Renderer(self._chromium, session, self._authorship, self._serials)
+        renderer = Renderer(self._chromium, session, self._authorship, self._serials, self._oversized)
         self._renderers = [*self._live(), renderer]
         started = renderer.start(self._secret)
         if session.parent is self._chromium.root:
@@ -126,14 +127,22 @@ class Recorder:
 
     def check_size(self) -> None:
         """Refuse a page that has outgrown the limit, without waiting for the rest of it."""
-        for renderer in self._live():
-            elements, renderer.size = renderer.size, 0
-            if elements > LIMITS["elements"]:
-                raise past_limit("elements")
+        if self._oversized.is_set():
+            self._oversized.clear()
+            raise past_limit("elements")
 
     async def quiet_for(self) -> float:
         """Seconds since the last change to the DOM of any frame."""
-        times = await self._ask_all("quietFor")
+        # A page cannot answer until its script has ended, which may be long after it has passed the limit.
+        answers = asyncio.ensure_future(self._ask_all("quietFor"))
+        oversized = asyncio.ensure_future(self._oversized.wait())
+        try:
+            await asyncio.wait((answers, oversized), return_when=asyncio.FIRST_COMPLETED)
+            self.check_size()
+            times = await answers
+        finally:
+            answers.cancel()
+            oversized.cancel()
         return min((float(each) for each in times.values() if each is not None), default=float("inf"))
 
     async def revision(self, sessions: Sequence[Session]) -> Hashable:

@@ -51,11 +51,14 @@ class Stacks:
         self._sites: set[str | None] = set()
         self._constructors: set[tuple[str, str]] = set()
         self._ours: set[str] = set()
+        self._isolated: set[str] = set()
         self._loops: defaultdict[_Step, set[Code | None]] = defaultdict(set)
 
-    def ignore(self, script_id: str) -> None:
-        """Never blame this script: it is one of ours."""
+    def ignore(self, script_id: str, *, isolated: bool) -> None:
+        """Never blame this script: it is one of ours. No page can call an `isolated` one."""
         self._ours.add(script_id)
+        if isolated:
+            self._isolated.add(script_id)
 
     def add(self, parsed: Json, markup: Markup) -> None:
         if len(self._by_id) >= MAX_SCRIPTS:
@@ -96,15 +99,13 @@ class Stacks:
         ordered = [code for stack in stacks for code in stack]
         everyone = set(ordered)
         everyone |= self._named(carried, everyone)
-        for name in {f["functionName"] for each in frames[1:] for f in each if f["scriptId"] in self._ours}:
-            # Only a carrier has a number for a name.
-            if name[:1].isdigit():
-                everyone |= self._named(name, everyone)
+        carriers = [frame["functionName"] for each in frames[1:] for frame in each if self._carries(frame)]
+        everyone |= self._named("\n".join(carriers), everyone)
         if steps and len(steps[0]["callFrames"]) >= _SYNC_DEPTH:
             everyone |= self._named(on_stack, everyone) if on_stack else {None}
         for step in steps[1:]:
             if len(step["callFrames"]) >= _SYNC_DEPTH and not (
-                carried.strip() and step["description"] in _CARRIED_WHOLE
+                (carried.strip() or carriers) and step["description"] in _CARRIED_WHOLE
             ):
                 everyone.add(None)
         whole = self._began_by_itself(start, frames[0] if frames else [])
@@ -131,6 +132,10 @@ class Stacks:
         if len(self._groups) > MAX_SCRIPTS:
             self._groups.popitem(last=False)
 
+    def _carries(self, frame: Json) -> bool:
+        """Of our functions, only a carrier has a number for a name."""
+        return frame["scriptId"] in self._ours and frame["functionName"][:1].isdigit()
+
     def _began_by_itself(self, start: str, frames: list[Json]) -> bool:
         """Whether a stack has no caller before it, bar those that it carries."""
         kind, *place = start.split(" ")
@@ -139,14 +144,14 @@ class Stacks:
         script, name = frames[-1]["scriptId"], frames[-1]["functionName"]
         if kind == "constructor":
             self._constructors.add((script, name))
-        if not place:
+        if not place or script in self._isolated:
             return True
         return bool(_OUTERMOST.fullmatch(name)) and place == [str(n) for n in self._starts.get(script, ())]
 
     def _reaches_origin(self, steps: list[list[Json]]) -> bool:
         """Whether asynchronous parents lead back to a start. V8 drops old ones without a sign."""
         firsts = [(each[-1]["scriptId"], each[-1]["functionName"]) for each in steps if each]
-        if any(script in self._ours and name == "enters" for script, name in firsts):
+        if any(script in (self._ours if name == "enters" else self._isolated) for script, name in firsts):
             return True
         return bool(firsts) and (
             firsts[-1] in self._constructors or bool(_OUTERMOST.fullmatch(firsts[-1][1]))
@@ -176,7 +181,9 @@ class Stacks:
         for key in filter(None, keys.split("\n")):
             self._note_sender(key)
             fitting = self._by_key.get(key, {None})
-            if key in self._groups:
+            if key == "lost":
+                named |= self._doubt(seen | named)
+            elif key in self._groups:
                 self._groups.move_to_end(key)
                 named |= self._groups[key]
             # Several scripts can share a key; the one that the trace shows is the one meant.

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from intact_lab.browser.provenance import capture
+from intact_lab.browser.provenance import capture, programs
 from intact_lab.browser.provenance.limits import LIMITS, check_tags
 from intact_lab.errors import BrowserError, LimitError
 from intact_lab.gentree import GenTree
@@ -113,6 +113,41 @@ def test_what_the_site_writes_for_a_frames_message_is_that_frames(show):
         while not page("ad.textContent && own.textContent"):
             page.settle()
         assert parties(snapshot_of(page)) == {"ad": "third", "own": "first"}
+
+
+@pytest.mark.parametrize(("host", "party"), [("shop.example", "first"), ("ads.example", "unknown")])
+def test_past_the_traces_of_one_task_a_resumed_function_is_doubted_beside_another_site(
+    show, monkeypatch, host, party
+):
+    ledger = programs.ledger
+    monkeypatch.setattr(
+        programs, "ledger", lambda secret: ledger(secret).replace("function: 20_000", "function: 50")
+    )
+    with show(
+        f"<p id=early></p><p id=late></p><p id=timed></p><script src='https://{host}/a.js'></script>"
+        "<script>(async () => { await null; early.append(1); for (let i = 0; i < 50; i++) late.append(1);"
+        " queueMicrotask(() => timed.append(1)); })()</script>",
+        **{f"{host}/a.js": "void 0"},
+    ) as page:
+        assert parties(snapshot_of(page)) == {"early": "first", "late": party, "timed": party}
+
+
+def test_a_handler_attribute_that_the_agent_sets_off_stays_the_sites(show):
+    with show(
+        "<script src='https://ads.example/a.js'></script><p id=now></p><p id=later></p>"
+        "<button id=go onclick='now.append(1); (async () => later.append(await 1))()'></button>",
+        **{"ads.example/a.js": "void 0"},
+    ) as page:
+        handle = run(page, page.tab.recorder.resolve(node(snapshot_of(page), "go").id))
+        call = {"objectId": handle.object_id, "functionDeclaration": "function press() { this.click(); }"}
+
+        async def press():
+            await handle.session.send("Runtime.callFunctionOn", call)
+
+        run(page, press())
+        snapshot = snapshot_of(page)
+    assert node(snapshot, "now").texts == node(snapshot, "later").texts == ((0, "1"),)
+    assert set(parties(snapshot).values()) == {"first"}
 
 
 def test_the_sites_own_handlers_and_javascript_links_taint_nothing(show):
@@ -260,13 +295,25 @@ def test_a_page_past_a_limit_is_refused(show, monkeypatch, limit, html, message)
 
 @pytest.mark.parametrize(
     "html",
-    ["<p>" * 101, "<body><script>document.body.innerHTML = '<p>'.repeat(20000); for (;;);</script>"],
-    ids=["in its markup", "by a script that never ends"],
+    [
+        "<p>" * 101,
+        "<body><script>document.body.innerHTML = '<p>'.repeat(20000); for (;;);</script>",
+        "<script>for (const apart = new DocumentFragment(); ; ) apart.append(new Image());</script>",
+    ],
+    ids=["in its markup", "by a script that never ends", "outside the document"],
 )
 def test_too_many_elements_are_refused_before_the_page_has_loaded(show, monkeypatch, html):
     monkeypatch.setitem(LIMITS, "elements", 100)
     with pytest.raises(LimitError, match="more than 100 elements"), show(html):
         pass
+
+
+def test_a_loaded_page_that_outgrows_the_limit_is_refused_while_its_script_runs(show, monkeypatch):
+    monkeypatch.setitem(LIMITS, "elements", 100)
+    with show("<body>") as page:
+        page("setTimeout(() => { document.body.innerHTML = '<p>'.repeat(20000); for (;;); }, 100)")
+        with pytest.raises(LimitError, match="more than 100 elements"):
+            run(page, page.tab.settle(quiet=2))
 
 
 def test_too_many_frames_are_refused_from_the_markup_alone(monkeypatch):

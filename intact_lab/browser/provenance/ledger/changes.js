@@ -40,7 +40,7 @@ const isStir = ({ target, attributeName }) => attributeName !== "style" && isCon
 function account(change, running) {
   const { type, target } = change;
   if (running === PERSON) return;
-  const call = running && explains(running, change) ? running : (parsingBatch(target) ?? NOBODY);
+  const call = running && explains(running, target, change) ? running : (parsingBatch(target) ?? NOBODY);
   if (type === "childList") changedChildren(target, change, call);
   else if (type === "characterData") changedText(target, call);
   else
@@ -51,9 +51,11 @@ function account(change, running) {
 const BY_THE_BROWSER = ["open", "nonce"];
 
 // Other code can run inside a call, and an unwrapped write of its own must not pass for the call's.
-function explains({ subject, parent, passed }, { type, target, attributeName, addedNodes, removedNodes }) {
+function explains({ subject, parent, passed }, target, change) {
+  if (target === subject) return true;
   if (!subject || typeOf(subject) === DOCUMENT_NODE || typeOf(subject) === ATTRIBUTE_NODE) return true;
-  if (type === "attributes") return target === subject || BY_THE_BROWSER.includes(attributeName);
+  const { type, attributeName, addedNodes, removedNodes } = change;
+  if (type === "attributes") return BY_THE_BROWSER.includes(attributeName);
   if (contains(subject, target) || target === parent || target === subject.content) return true;
   if (type === "characterData") return parentOf(target) === parent;
   return !addedNodes.length && (passed.includes(target) || passed.includes(removedNodes[0]));
@@ -124,7 +126,16 @@ function removed(parent, child, call) {
   if (form && holds(child, "input, select, textarea")) blame(form);
 }
 
-function changedChildren(parent, { addedNodes, removedNodes }, call) {
+// Indexing is several times quicker than a `NodeList`'s iterator.
+function nodesIn(list) {
+  const nodes = [];
+  for (let i = 0, { length } = list; i < length; i++) nodes.push(list[i]);
+  return nodes;
+}
+
+function changedChildren(parent, change, call) {
+  const addedNodes = nodesIn(change.addedNodes);
+  const removedNodes = nodesIn(change.removedNodes);
   const element = speakerOf(parent);
   for (const node of removedNodes) {
     watch(node);
@@ -133,6 +144,7 @@ function changedChildren(parent, { addedNodes, removedNodes }, call) {
     else if (element && isElement(node)) removed(element, node, call);
   }
   if (removedNodes.length) keepReparsed(addedNodes, removedNodes);
+  else if (!isConnected(parent)) grewApart(rootOf(parent));
   for (const node of addedNodes) {
     if (node[WATCHED]) placed(node, call);
     else if (call.isBatch || call.writesMarkup) parsed(node, call);
@@ -141,6 +153,16 @@ function changedChildren(parent, { addedNodes, removedNodes }, call) {
     inherit(element, node, "text");
     spoke(parent, call);
   }
+}
+
+const GROWTH = Symbol("how often a tree outside the document has been added to");
+
+// A script may build all of an oversized page before it attaches any of it.
+function grewApart(root) {
+  root[GROWTH] = (root[GROWTH] ?? 0) + 1;
+  if (root[GROWTH] % COUNT_EVERY) return;
+  const owner = isElement(root) ? Element : DocumentFragment;
+  console.debug("size", owner.prototype.querySelectorAll.call(root, "*").length);
 }
 
 // `innerHTML += more` makes new nodes that say what the old ones said.

@@ -50,7 +50,13 @@ const HEARD = {
     return call.used;
   },
   sign: (signature) => sign(leaving, signature),
-  sample: (text) => console.trace("sample", ...text.split("\0")),
+  sample(text) {
+    atEndOfTask();
+    const [key, signature] = text.split("\0");
+    if (key && ++tracedInTask > TRACED_ONE_BY_ONE.function) return;
+    console.trace("sample", key, signature);
+    return true;
+  },
   carries: (text) => console.debug("carries", ...text.split("\0")),
   evaluates(signature) {
     console.trace("evaluates", signature);

@@ -4,7 +4,7 @@
 /**
  * Two calls with one signature have different asynchronous parents if each resumes from an `await`. So within
  * one task this many such calls get a trace each. Later ones share, and Python doubts them unless they turn out
- * to come from a script's top level.
+ * to come from a script's top level. Samples count too.
  */
 const TRACED_ONE_BY_ONE = { function: 20_000, inline: 32 };
 

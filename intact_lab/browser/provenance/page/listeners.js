@@ -24,8 +24,12 @@ function standInFor(listener, target) {
 
 function changeListeners(native, self, args, name, key) {
   const target = listenerTarget(self);
-  return bracket(native, self, args, target, () =>
-    tellText(name, `${target === self ? "" : "window"}${key}`),
+  return bracket(
+    () => apply(native, self, args),
+    self,
+    [],
+    target,
+    () => tellText(name, `${target === self ? "" : "window"}${key}`),
   );
 }
 

@@ -20,11 +20,12 @@ function merged(keys, others) {
   return keys;
 }
 
-/** Have the browser trace this stack, which can then be carried by `key`. */
+/** Have the browser trace this stack, which can then be carried by `key`. False after too many in one task. */
 const sample = (key, sites) => tellText(SAY.sample, `${key}\0${signatureOf(sites)}`);
 
 /** Characters of carried keys, past which one key replaces them. */
 const TOO_LONG = 8192;
+const LOST = `${SEPARATOR}lost${SEPARATOR}`;
 
 /** The keys of everyone behind the running code. */
 function origin(sites = callSites(origin)) {
@@ -34,8 +35,7 @@ function origin(sites = callSites(origin)) {
   if (keys === SEPARATOR || (startOf(sites) === KNOWN && carried.length < TOO_LONG)) return keys;
   // The callers before an `await` are only in the trace, and V8 does not keep them for long.
   const key = newKey();
-  sample(key, sites);
-  return SEPARATOR + key + SEPARATOR;
+  return sample(key, sites) ? SEPARATOR + key + SEPARATOR : merged(keys ?? carried, LOST);
 }
 
 const KEPT_CARRIERS = 1000;
