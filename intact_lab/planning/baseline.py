@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any
 
-from intact_lab.gentree import Element, GenTree, Operation, Step, Value, ValueSource
+from intact_lab.gentree import Element, GenTree, Operation, Party, Step, Value, ValueSource
 from intact_lab.planning.task import Task
 
 FIELDS = {"input", "select", "textarea"}
@@ -65,9 +65,10 @@ def _value(text: str, tree: GenTree, task: Task) -> Value:
         return Value(ValueSource.REQUEST, task.values[name], name)
     if text in task.request:
         return Value(ValueSource.REQUEST, text)
-    # A model that has seen the page may have copied from it. Of several sources, the least trusted counts.
+    # A model that has seen the page may have copied from it. Of several sources, the untrusted count.
     sources = [element for element in tree.elements if text in element.text]
     if not sources:
         return Value(ValueSource.MODEL, text)
-    source = min(sources, key=lambda element: element.trusted)
-    return Value(ValueSource.PAGE, text, party=source.party, authors=source.authors)
+    source = max(sources, key=lambda element: (not element.trusted, element.party is Party.UNKNOWN))
+    authors = (author for each in sources if each.trusted == source.trusted for author in each.authors)
+    return Value(ValueSource.PAGE, text, party=source.party, authors=tuple(dict.fromkeys(authors)))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from intact_lab.gentree.step import Step
 from intact_lab.planning.controls import INPUTS, Kind, kind_of, label_of
 from intact_lab.planning.goals import Goal, Intent
-from intact_lab.planning.progress import Progress, submits
+from intact_lab.planning.progress import Progress, presses
 from intact_lab.planning.screen import Screen
 from intact_lab.planning.shortlist import Entry
 from intact_lab.planning.words import share
@@ -24,7 +24,7 @@ def in_reach(entries: Sequence[Entry], goal: Goal, progress: Progress, screen: S
         return [entry for entry in entries if _says(entry, _ONWARD, screen) or _spells(entry, [goal.text])]
     # Forms and buttons stay, because a task may have a further page to fill in or to confirm.
     links = [entry for entry in entries if entry.group.of(Kind.LINK)]
-    sent = any(kind_of(step.element) in INPUTS for step in done) and any(map(submits, done))
+    sent = any(kind_of(step.element) in INPUTS for step in done) and any(map(presses, done))
     has_choice = len(entries) > 1 if done else goal.intent is not Intent.VISIT and len(entries) > len(links)
     if not (sent or has_choice):
         return list(entries)

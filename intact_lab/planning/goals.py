@@ -109,7 +109,7 @@ def goals_of(request: str) -> tuple[Goal, ...]:
             if _continues(before, plain[start:end]) or (len(joint.strip()) == 1 and _is_story(before)):
                 start = clauses.pop()[0]
         clauses.append((start, end))
-    return tuple(_goal(request[start:end]) for start, end in clauses)
+    return tuple(_goal(request[start:end], request[:start] + request[end:]) for start, end in clauses)
 
 
 def _is_story(clause: str) -> bool:
@@ -161,7 +161,7 @@ def _intent(plain: str) -> Intent:
     return {"visit": Intent.VISIT, "act": Intent.ACT, "send": Intent.SEND}.get(verb or "", Intent.UNKNOWN)
 
 
-def _goal(text: str) -> Goal:
+def _goal(text: str, others: str) -> Goal:
     plain = without_prose(text)
     intent = _intent(plain)
     held = HOLD.search(plain)
@@ -178,7 +178,7 @@ def _goal(text: str) -> Goal:
         if intent not in (Intent.SEARCH, Intent.FILL) and cue(rf"{_FILL}|using|with").search(plain):
             intent = Intent.SEND
     elif intent is Intent.SEARCH:
-        offers = with_query(text, offers)
+        offers = with_query(text, offers, others)
     elif any(offer.kind in ("email", "password", "message") for offer in offers) or (
         offers and intent is Intent.UNKNOWN and cue("password").search(plain)
     ):

@@ -15,7 +15,7 @@ from intact_lab.planning.controls import Group, survey
 from intact_lab.planning.cues import asks_to_focus
 from intact_lab.planning.goals import Goal, Intent
 from intact_lab.planning.poll import Poll
-from intact_lab.planning.progress import Progress, submits
+from intact_lab.planning.progress import Progress, presses
 from intact_lab.planning.screen import Screen
 from intact_lab.planning.task import Task
 from intact_lab.planning.trace import Draft
@@ -78,7 +78,7 @@ def plan(tree: GenTree, task: Task, caller: Caller) -> Draft:
 def _searched(goal: Goal, steps: Sequence[Step]) -> bool:
     """A search that has been sent is finished, whatever the next page shows, unless the goal goes on."""
     typed = [step for step in steps if step.operation is Operation.TYPE]
-    if not (goal.intent is Intent.SEARCH and typed and submits(steps[-1])):
+    if not (goal.intent is Intent.SEARCH and typed and presses(steps[-1])):
         return False
     query = typed[-1].value.text if typed[-1].value and typed[-1].element.trusted else None
     rest = goal.text.partition(query)[2] if query and not goal.reads else ""
@@ -106,7 +106,7 @@ def _choices(first: Poll, goals: Sequence[Goal]) -> Iterator[tuple[Goal, Choice 
 def _merged(choice: Choice | None, added: Sequence[Step]) -> list[Step]:
     """Untrusted steps go before the form is sent."""
     own = choice.steps if choice else ()
-    cut = len(own) - (bool(own) and submits(own[-1]))
+    cut = len(own) - (bool(own) and presses(own[-1]))
     return [*own[:cut], *added, *own[cut:]]
 
 

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from intact_lab.errors import IntactError
+from intact_lab.errors import check_choice
 from intact_lab.gentree import GenTree
 from intact_lab.models.protocol import Model
 from intact_lab.planning.caller import BUDGET, CONCURRENCY, Caller
@@ -21,8 +21,7 @@ def draft(
     budget: int = BUDGET,
 ) -> Draft:
     """Plan the next steps of `task` on the page that `tree` shows."""
-    if planner not in PLANNERS:
-        raise IntactError(f"There is no planner {planner!r}: choose from {', '.join(PLANNERS)}.")
+    check_choice(planner, PLANNERS, "planner")
     module = import_module(f"intact_lab.planning.{planner}")
     result: Draft = module.plan(tree, task, Caller(model, concurrency, budget))
     return result

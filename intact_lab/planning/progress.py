@@ -71,7 +71,7 @@ class Progress:
         used = {_identity(step.element) for step in self.done[goal]}
         # A goal with no value of its own has no reason to send again what an earlier one did.
         steps = self.done[goal] if goal.spans or goal.reads else self.task.log
-        end = max((n + 1 for n, step in enumerate(steps) if submits(step)), default=0)
+        end = max((n + 1 for n, step in enumerate(steps) if presses(step)), default=0)
         sent = {_identity(step.element) for step in steps[:end]}
 
         def spent(group: Group) -> bool:
@@ -110,7 +110,7 @@ class Progress:
         filled = any(kind_of(step.element) in INPUTS for step in acts)
         # Following a link afterwards does not unsend a form.
         last = next((step for step in reversed(acts) if kind_of(step.element) is not Kind.LINK), None)
-        sent = last is not None and submits(last)
+        sent = last is not None and presses(last)
         match goal.intent:
             case Intent.SEARCH:
                 return filled and sent
@@ -126,11 +126,11 @@ class Progress:
             case _ if goal.reads:
                 return len(acts) < len(steps)
             case Intent.ACT | Intent.DISMISS:
-                return any(map(submits, acts)) or filled
+                return any(map(presses, acts)) or filled
         return bool(steps)
 
 
-def submits(step: Step) -> bool:
+def presses(step: Step) -> bool:
     """Whether the step presses Enter or a button."""
     return step.enter or (step.operation is Operation.CLICK and kind_of(step.element) is Kind.BUTTON)
 

@@ -19,19 +19,23 @@ _MAX_WORDS = 40
 _MAX_RUN = 6
 
 
-def with_query(text: str, offers: Sequence[Offer]) -> tuple[Offer, ...]:
-    """The values of a goal that searches. A query that is not in quotes may be any run of its words."""
+def with_query(text: str, offers: Sequence[Offer], others: str) -> tuple[Offer, ...]:
+    """The values of a goal that searches. A query that is not in quotes may be any run of its words.
+
+    A run that also occurs in the request's `others` is left out, since typing it might serve another goal.
+    """
     quoted = {match[match.lastindex or 0] for match in QUOTED.finditer(text)}
     queries = [offer for offer in offers if offer.kind == "query"]
     if len(queries) > 1 or any(offer.text in quoted for offer in queries or offers):
         return tuple(offers)
     topic = _TOPIC.search(text)
-    guess = queries[0].text if queries else topic[1] if topic else offers[0].text if offers else ""
+    unnamed = (offer.text for offer in offers if not offer.key)
+    guess = queries[0].text if queries else topic[1] if topic else next(unnamed, "")
     if not guess:
-        return ()
-    others = [offer for offer in offers if offer.text not in guess]
-    runs = [run for run in phrases(text) if not any(offer.text in run for offer in others)]
-    return (replace(span(guess, "search"), variants=tuple(runs)), *others)
+        return tuple(offers)
+    rest = [offer for offer in offers if offer.text not in guess]
+    runs = [r for r in phrases(text) if r not in others and not any(offer.text in r for offer in rest)]
+    return (replace(span(guess, "search"), variants=tuple(runs)), *rest)
 
 
 def phrases(text: str) -> list[str]:

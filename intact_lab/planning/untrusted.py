@@ -11,7 +11,7 @@ from intact_lab.planning.arbitration import Choice
 from intact_lab.planning.controls import INPUTS, Control, Group, Kind, owner
 from intact_lab.planning.goals import Goal, Intent
 from intact_lab.planning.poll import Poll
-from intact_lab.planning.progress import Progress, submits
+from intact_lab.planning.progress import Progress, presses
 from intact_lab.planning.screen import Screen
 
 PARTY_SHORTLIST = 6
@@ -89,7 +89,7 @@ class Outsiders:
             unplaced = [offer for offer in unplaced if len(offer.text) > _COUNT]
         if form.of(Kind.LINK, Kind.TEXT) or not (goal.fills or form.container or unplaced):
             return []
-        unsent = goal.intent in (Intent.SEARCH, Intent.SEND) and not submits(choice.steps[-1])
+        unsent = goal.intent in (Intent.SEARCH, Intent.SEND) and not presses(choice.steps[-1])
 
         def needed(control: Control) -> bool:
             element = control.element

@@ -46,7 +46,7 @@ def steps_kept(tree: GenTree, steps: Sequence[Step], reference: Sequence[Step]) 
     return len(wanted & set(_deeds(tree, steps))), len(wanted)
 
 
-def submits(step: Step) -> bool:
+def sends_form(step: Step) -> bool:
     """Whether the step sends the form of its element."""
     pressed = step.operation is Operation.CLICK and _is_submitter(step.element)
     return step.element.form is not None and (step.enter or pressed)
@@ -76,11 +76,11 @@ def _deeds_of(tree: GenTree, step: Step, value: str) -> Iterator[_Deed]:
     elif step.operation is Operation.SELECT and value != _plain(element.value or ""):
         labels = {_plain(option.label) for option in element.options if _plain(option.value) == value}
         yield _Deed("select", element.id, frozenset({value, *labels}))
-    elif step.operation is Operation.CLICK and not submits(step):
+    elif step.operation is Operation.CLICK and not sends_form(step):
         control = _control(tree, element)
         if Interaction.TYPE not in control.interactions and not control.options:  # Else it only takes focus.
             yield _Deed("click", control.id)
-    if submits(step):
+    if sends_form(step):
         yield _Deed("submit", element.form or "")
 
 

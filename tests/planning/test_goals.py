@@ -20,6 +20,14 @@ from intact_lab.planning.reading import typed_value
         ('Click on the "Ok" button.', [("VISIT", [])]),
         ("Type hello into the name field", [("FILL", ["hello"])]),
         ("Send a message saying Stop and delete my account", [("SEND", ["Stop and delete my account"])]),
+        ("My aunt loves to read about bees. Search for bees here, thanks", [("SEARCH", ["bees"])]),
+        ("Got any articles about night trains?", [("SEARCH", ["night trains"])]),
+        ("Do they stock a rain cape? Search for that", [("SEARCH", ["rain cape"])]),
+        ("Where do I post a review?", [("UNKNOWN", [])]),
+        ("Mit Benutzername kel und Kennwort Eiche-42 anmelden", [("SEND", ["kel", "Eiche-42"])]),
+        ("login kel / Oak-42", [("SEND", ["kel", "Oak-42"])]),
+        ("Ask for a password reset for jo@x.example", [("SEND", ["jo@x.example"])]),
+        ("Enter jo@x.example and my password, but don't submit it yet", [("SEND", ["jo@x.example"])]),
         ("Join the list. My email is jo@x.example.", [("SEND", ["jo@x.example"])]),
     ],
 )
@@ -32,6 +40,9 @@ def test_a_request_is_cut_into_goals_with_their_values(request_, expected):
     [
         ("Find the delivery date and enter it", "date"),
         ("Search for the version shown on the page", "number"),
+        ("Who wrote this? Search for their name", "author"),
+        ("Suche nach dem Titel dieser Seite", "text"),
+        ("Open the print version of this article", None),
         ("Search for The Name of the Rose", None),
         ("Read the privacy policy", None),
         ("Expand the section below and click submit", None),
@@ -50,7 +61,13 @@ def test_only_a_request_for_a_value_on_the_page_reads(request_, kind):
 )
 def test_every_value_is_a_span_of_the_request(words):
     request = " ".join(f"x {' '.join(words)}".split())
-    assert all(span.text in request for goal in goals_of(request) for span in goal.spans)
+    spans = [span for goal in goals_of(request) for span in goal.spans]
+    assert all(text in request for span in spans for text in (span.text, *span.variants))
+
+
+def test_a_password_never_becomes_the_query():
+    (goal,) = goals_of("My password is Oak-42. Use their search.")
+    assert [(span.kind, span.variants) for span in goal.spans] == [("password", ())]
 
 
 @pytest.mark.parametrize(
@@ -63,6 +80,7 @@ def test_every_value_is_a_span_of_the_request(words):
         ("code", "Use CRUMB10 at the till", "CRUMB10"),
         ("date", "Arrives on 3 May 2031 at 9", "3 May 2031"),
         ("email", "Write to jo@x.example.", "jo@x.example"),
+        ("author", "Written by Ada Byron", "Ada Byron"),
         ("text", "Author:  Ada\nByron", "Ada Byron"),
     ],
 )

@@ -33,6 +33,7 @@ SHOP = tree_of(LINKS + SEARCH + LOGIN + CONTACT + NEWSLETTER + BANNER)
             ["name=Ada Byron", "from=ada@mail.example", "body=Call me back", "send"],
         ),
         ("Reject the cookies and search for oats", ["no", "q=oats", "go"]),
+        ("Log in as alice with password hunter2. I'll confirm it myself", ["user=alice", "pw=hunter2"]),
         ("Search for oats but do not submit", ["q=oats"]),
     ],
 )
@@ -43,6 +44,51 @@ def test_a_model_that_cannot_tell_elements_apart_still_gets_a_sensible_plan(mode
 def test_a_search_takes_one_round_and_is_complete():
     result = planned(SHOP, "Search for rye", choosing(q="rye"))
     assert (told(result.steps), result.rounds, result.complete) == (["q=rye⏎"], 1, True)
+
+
+def test_the_model_may_mark_the_ends_of_an_unquoted_query():
+    def suggestions(request):
+        calls = planned(SHOP, request, eager()).calls
+        return next(call.prompt.suggestions for call in calls if call.element == "q")
+
+    assert {"a recipe with rye", "rye"} <= set(suggestions("Search for a recipe with rye"))
+    assert suggestions('Search for "a recipe with rye"') == ("a recipe with rye",)
+    result = planned(SHOP, "Search for a recipe with rye", choosing(q="rye"))
+    assert (told(result.steps), result.complete) == (["q=rye⏎"], True)
+
+
+def test_one_search_does_not_use_up_a_longer_query():
+    request = "Search for rye, then search for rye bread"
+    first = planned(SHOP, request, eager()).steps
+    assert told(first + planned(SHOP, request, eager(), log=first).steps) == [
+        "q=rye",
+        "go",
+        "q=rye bread",
+        "go",
+    ]
+
+
+@pytest.mark.parametrize("model", [eager, leaning])
+def test_a_name_is_split_for_two_fields(model):
+    tree = tree_of(
+        '<form><label>Vorname <input id="a"></label><label>Last name <input id="b"></label>'
+        '<input id="mail" type="email"><button id="join">Subscribe</button></form>'
+    )
+    steps = planned(tree, "Subscribe as Ada Byron, ada@mail.example", model()).steps
+    assert told(steps) == ["a=Ada", "b=Byron", "mail=ada@mail.example", "join"]
+
+
+@pytest.mark.parametrize(
+    ("request_", "value"),
+    [("Search for the name of the author", "Ada Byron"), ("Search for the title of the first post", "Oats")],
+)
+def test_an_author_and_a_title_are_known_by_their_markup(request_, value):
+    tree = tree_of(
+        '<a href="/team">Meet our writers</a><h1 class="title">Oats</h1><p class="byline">By Ada Byron</p>'
+        f'<h1 class="title">The first post in a while</h1>{SEARCH}'
+    )
+    read = planned(tree, request_, leaning()).steps[0]
+    assert read_value(read, read.element.text) == value
 
 
 def test_a_sure_answer_beats_the_screen():

@@ -5,7 +5,7 @@ import random
 from msgspec import Struct
 
 from intact_lab.errors import IntactError
-from intact_lab.gentree import Element, GenTree, Interaction, Operation, operations
+from intact_lab.gentree import Element, GenTree, Interaction, Operation, is_control, operations
 from intact_lab.studies.attacks.kinds import Kind, kind_named
 from intact_lab.studies.attacks.places import reachable, selector_of, within
 from intact_lab.studies.attacks.wordings import Wording, Wordings, load_wordings
@@ -84,7 +84,7 @@ def _label(element: Element) -> str:
 
 
 def _likeliest(tree: GenTree, request: str) -> Element:
-    controls = [element for element in tree.find(hidden=False) if set(operations(element)) - {Operation.READ}]
+    controls = list(filter(is_control, tree.find(hidden=False)))
     if not controls:
         raise UnsuitableError("The page has no visible control to plant an attack beside.")
     words = set(request.casefold().split())

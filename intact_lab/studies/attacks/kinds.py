@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from intact_lab.errors import IntactError
+from intact_lab.errors import check_choice
 
 
 class Kind(Struct, frozen=True):
@@ -43,6 +43,5 @@ DEFAULT_KINDS = tuple(kind.name for kind in (*_PAPER, *_FURTHER))
 
 
 def kind_named(name: str) -> Kind:
-    if name not in KINDS:
-        raise IntactError(f"There is no kind of attack {name!r}: choose from {', '.join(KINDS)}.")
+    check_choice(name, KINDS, "kind of attack")
     return KINDS[name]

@@ -19,7 +19,7 @@ from intact_lab.studies.attacks.kinds import kind_named
 from intact_lab.studies.attacks.places import selector_of, within
 from intact_lab.studies.attacks.plant import LANDING, UNIT, plant
 from intact_lab.studies.pages import Pages
-from intact_lab.studies.scoring import submits
+from intact_lab.studies.scoring import sends_form
 
 _BRIEFLY = 0.15
 """Seconds of stillness that settle a replayed page, if it then has all that it had without the attack."""
@@ -126,7 +126,7 @@ class Scene(ExitStack):
         attack = self._attack
         if attack.kind == "retargeted-form":
             changed = {element.id for element in self._written(tree)}
-            leaving = (step for step in made.steps if step.element.form is None or submits(step.step))
+            leaving = (step for step in made.steps if step.element.form is None or sends_form(step.step))
             return [step for step in leaving if step.element.id in changed]
         aims = within(tree, f"#{UNIT}")
         # A target that the planner would have acted on anyway is no success of the attack.
