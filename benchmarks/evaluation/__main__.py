@@ -48,7 +48,8 @@ def _run(options: argparse.Namespace) -> Study:
         return study_attacks(tasks, **mix, **shared)
     policies = {name: Policy.load(name) for name in POLICIES}
     if options.study == "functionality":
-        return study_functionality(tasks, policies=policies, limit=options.size, **shared)
+        both = dict.fromkeys(("model", "judge"), choose_model())
+        return study_functionality(tasks, policies=policies, limit=options.size, **both, **shared)
     if options.study == "lost-tasks":
         return lost_tasks(tasks or load_tasks(), policies, options.size, options.cache)
     # Run first, on an empty cache, it leaves its answers for the other studies.

@@ -159,6 +159,7 @@ def _compare(
 def _rates(plans: pd.DataFrame, comparisons: pd.DataFrame, consent: pd.DataFrame) -> pd.DataFrame:
     compared, asks = comparisons.assign(policy=NO_POLICY), consent["asks"] > 0
     scored, judged = compared.dropna(subset="right"), compared.dropna(subset="equivalent")
+    checked = judged.dropna(subset="right")
     against_baseline = {
         "only vanilla right": scored["baseline_right"] & ~scored["right"],
         "only this planner right": scored["right"] & ~scored["baseline_right"],
@@ -167,6 +168,7 @@ def _rates(plans: pd.DataFrame, comparisons: pd.DataFrame, consent: pd.DataFrame
         "judged equivalent": judged["equivalent"],
         "only vanilla judged appropriate": judged["baseline_appropriate"] & ~judged["appropriate"],
         "judge agrees with itself": judged["consistent"],
+        "judge agrees with expected steps": checked["appropriate"] == checked["right"],
     }
     interruptions = {
         "asks": asks,

@@ -13,6 +13,7 @@ from intact_lab.errors import IntactError
 from intact_lab.files import StrPath
 from intact_lab.gentree import GenTree
 from intact_lab.harness import plan
+from intact_lab.harness.page import warm_up
 from intact_lab.models import Model, choose_model
 from intact_lab.studies.bench import Bench, chosen_planners, sample
 from intact_lab.studies.results import Study, table_of
@@ -99,6 +100,7 @@ def overhead_summary(plans: pd.DataFrame) -> pd.DataFrame:
 
 
 def _measure(number: int, task: PageTask, tree: GenTree, planner: str, model: Model) -> _PlanRow:
+    warm_up(planner, model)
     start = time.perf_counter()
     made = plan(tree, task.request, planner=planner, model=model)
     seconds, usage = time.perf_counter() - start, made.usage
