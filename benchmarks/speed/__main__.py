@@ -46,6 +46,8 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", default="", help="a regular expression over 'interface feature'")
     options = parser.parse_args()
+    # An installed package has its bytecode, so a command must not compile it every time.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as folder, Endpoint(obedient()) as endpoint:
         os.environ |= {**endpoint.env, "INTACT_MODEL": "obedient"}
         sizes = [Inputs(Path(folder, str(scale)), scale, options.seed) for scale in (1, 10)]
