@@ -270,6 +270,7 @@ class Tab:
         except CdpError:  # The document was replaced under the question.
             return 0.0
         except TimeoutError as error:
+            self._frames.check()  # Making hundreds of frames can take a script this long.
             raise BrowserError(STOPPED_ANSWERING) from error
 
 
