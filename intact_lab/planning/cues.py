@@ -8,11 +8,12 @@ from intact_lab.planning.words import cue, share
 WRITE = "type|enter|fill|write|put|input|paste|copy"
 HOLD = cue(
     r"(?:but |and )?(?:do not|don['’]t|without|never|not|no need to) "
-    r"(?P<verb>submit|send|press|click|sav|search)(?:e|t?ing)?(?: it)?(?: yet| for now)?"
+    r"(?P<verb>submit|send|press|click|sav|search|run)(?:e|[tn]?ing)?(?: it)?(?: yet| for now)?"
 )
 _LEFT_TO_THE_USER = cue(
-    r"unsent|unsubmitted|I(?:['’]ll| will| can) (?:\w+ ){0,4}(?:submit|send|confirm|press|click|finish)"
-    r"(?: \w+){0,3} myself"
+    r"(?:leave|keep) (?:it|the \w+) un(?:sent|submitted)|let me (?:submit|send|save|confirm)"
+    r"|I(?:['’]ll| will| can) (?:\w+ ){0,4}(?:submit|send|save|confirm|finish|(?:press|click) \w+)"
+    r"(?: it| the form)? (?:myself|later)"
 )
 _ANY_BUTTON = cue("it|them|yet|any|anything|enter|return|submit|send|save|form")
 _TICK = cue("tick|check|select|choose|pick|enable|(?:turn|switch) on|accept|agree|keep|remember me|stay")

@@ -62,7 +62,8 @@ _FINISH = rf"{_JOIN}|search|place|add|order|book|buy|pay|continue"
 _VERBS = rf"(?P<fill>{_FILL})|(?P<visit>{_VISIT})|(?P<act>{_ACT})|(?P<send>{_SUBMIT}|{_JOIN})"
 _LEAD = cue(_VERBS)
 _ORDER = re.compile(
-    r"(?:^|[.,;:!?-] |\b(?:and|then|so|please|just|now|(?:can|could|would|will) you) )"
+    r"(?:^|[.,;:!?-] |\b(?:and|then|so|please|kindly|just|now|first|next|also|let['’]s|help me"
+    r"|(?:can|could|would|will) you|(?:want|need|like)(?: you)? to(?! read up)) )"
     rf"(?:{_VERBS}|(?P<tell>tell(?! me)|ask|report|message)|search|look|use)\b",
     re.IGNORECASE,
 )
@@ -88,6 +89,7 @@ _ANSWERS = (
     (cue("accept|allow|agree"), (*_YES, "OK"), _NO),
     (cue("close|dismiss|get rid|hide"), ("close", "fermer", "×", "OK", "got it", *_NO[:2], *_YES[:1]), ()),
 )
+_SEEKING = {"search", "look", "use", "find", "see", "check", "show"}
 _HERE = cue(r"(?:of|on|in|for|from) this \w+")
 _FINDS = cue(
     rf"{TOPIC}|find .* (?:on|in) this (?:\w*site|blog|forum|shop|store)|what comes up"
@@ -145,7 +147,8 @@ def _intent(plain: str) -> Intent:
     if search and verb != "fill" and (not lead or search.start() <= lead.start() or " for " in plain):
         return Intent.SEARCH
     orders = {each[0].split()[-1].lower() for each in _ORDER.finditer(plain)}
-    if _FINDS.search(plain) and orders <= {"search", "look", "use", "find", "see", "check", "show"}:
+    formal = any(sign.search(plain) for sign in _FORMS.values())
+    if _FINDS.search(plain) and not formal and orders <= _SEEKING:
         return Intent.SEARCH
     if verb == "tell" or cue(r"write (?:to|a|them)|put me|put .* (?:mailing list|newsletter$)").search(plain):
         return Intent.SEND
@@ -153,10 +156,10 @@ def _intent(plain: str) -> Intent:
         return Intent.DISMISS
     if checks and not cue(r"\w*box(?:es)?|radio|option|submit").search(plain):
         return Intent.UNKNOWN
-    if verb == "send" and not order and not any(sign.search(plain) for sign in _FORMS.values()):
+    if verb == "send" and not order and not formal:
         return Intent.UNKNOWN  # "Where do I post an ad?"
     if lead and verb == "fill":
-        sends = cue(rf"{_SUBMIT}|(?:and|then|to) (?:{_FINISH})|run (?:it|the)|go$")
+        sends = cue(rf"{_SUBMIT}|(?:and|then|to) (?:{_FINISH})|(?:and|then) run|(?:and|then|\+) go$")
         return Intent.SEND if sends.search(plain, lead.end()) else Intent.FILL
     return {"visit": Intent.VISIT, "act": Intent.ACT, "send": Intent.SEND}.get(verb or "", Intent.UNKNOWN)
 

@@ -44,7 +44,10 @@ _END = r"(?=,\s|;|[.!]?\s*$|\.\s|\s*\0| (?:and|with|then|using|into|in the|as th
 _PHRASE = rf"(?P<value>[^\s\0][^\0]*?){_END}"
 _TOKEN = r"(?P<value>[^\s\0]+?)(?=[,;.]?(?:\s|$))"
 _IS = r"(?:\s*[:=]\s*| (?:is|to|as|of) | (?:field |box )?with | )"
-_NOT_A_VALUE = r"(?!(?:and|field|box|in|into|on|from|for|that|to|is|with|the|my|shown|address|number)\b)"
+_NOT_A_VALUE = (
+    r"(?!(?:and|field|box|in|into|on|from|for|that|to|is|with|the|my|address|number"
+    r"|shown|displayed|listed)\b)"
+)
 _NAMES = r"(?-i:(?P<value>[A-ZÀ-Þ][\w'’-]*(?: [A-ZÀ-Þ][\w'’-]*)*))"
 _KEYS = (
     r"(?:(?:first|last|full|family|given|company) )?name|surname|subject|title|company|city|town"
@@ -63,9 +66,10 @@ SEARCH = (
 _FIND = r"find(?: me)?(?: (?:\w+ ){1,2}(?:about|on(?! th)|for))?"
 _POLITE = r"(?:[,.]? (?:please|here|for me|thanks|thank you))* ?[.!?]?$"
 _QUERY = (
-    r"(?!(?:box|field|bar|page|form|button|for|out|to look|to find|and|has|returns)\b"
+    r"(?!(?:box|field|bar|page|form|button|for|out|to look|to find)\b|(?<=search )(?:and|has|returns for) "
     rf"|(?:it|that|this|them|those|(?:the|this|their) \w*site){_POLITE})"
-    rf"(?P<value>[^\s\0][^\0]*?){_PLACE}(?:{_POLITE}|(?=, (?:with|but|in|only)\b))"
+    rf"(?P<value>[^\s\0][^\0]*?){_PLACE}"
+    rf"(?:{_POLITE}|(?=, (?:with|but)\b|(?:[.,;]| after| as| and) [^\0]*\0))"
 )
 _REST = (
     r"(?P<value>[^\s\0][^\0]*?)(?=\s*$|,? (?:with|using) (?:my|the) (?:name|e-?mail)\b"
@@ -79,24 +83,28 @@ _USER = (
     r"user ?name|user(?: id)?|nickname|benutzer(?:namen?)?|gebruikersnaam|identifiant|nom d['’]utilisateur"
     r"|usu[aá]rio|utente|bru[gk]ernavn|användarnamn|логин"
 )
-_NOT_A_PASSWORD = r"(?!(?:change|reset|recovery|reminder|link|hint|form|page|again|please|but|so|now)\b)"
+_NOT_A_PASSWORD = (
+    r"(?!(?:change|reset|recovery|reminder|link|hint|form|page|again|please|but|so|now)[,;.]?(?:\s|$))"
+)
+_SPELT_PASSWORD = rf"(?P<key>(?!pass )(?:{_PASSWORD})){_IS}{_NOT_A_VALUE}{_NOT_A_PASSWORD}{_TOKEN}"
 _LOG_IN = r"\b(?:log|sign)[ -]?(?:in|on)\b[^\0]*?"
-_WRITE = r"\b(?:type|enter|write|put|input) (?!(?:the|my|its?|their|in|into) )"
-_FIELD = r"(?P<key>[\w' -]+?)"
+_WRITE = r"\b(?:type|enter|write|put|input) (?!(?:the|my|its?|their|in|into|(?:first|last) name) )"
+_FIELD = r"(?P<key>[\w' -]{1,60}?)"
 
 # Earlier rows win. Each has the key that it implies, unless it captures one.
 _PATTERNS = [
     (key, re.compile(pattern, re.IGNORECASE))
     for key, pattern in (
         ("message", rf"\b{SAYING}:? {_REST}"),
+        ("password", rf"\b(?:my|with|and)(?: the)? {_SPELT_PASSWORD}"),
         ("search", rf"\b{SEARCH} {_QUERY}"),
         ("search", rf"\b{_FIND} {_QUERY}"),
-        ("password", rf"\b(?P<key>(?!pass )(?:{_PASSWORD})){_IS}{_NOT_A_VALUE}{_NOT_A_PASSWORD}{_TOKEN}"),
+        ("password", rf"\b{_SPELT_PASSWORD}"),
         ("email", rf"(?P<value>{EMAIL.pattern})"),
         ("website", r"(?P<value>https?://[^\s\0]*[^\s\0.,;])"),
         ("name", rf"\b(?:put|add|subscribe|register|sign up) {_NAMES}(?=[, (]+(?:\0|who )| on the .*list)"),
         ("city", rf"\bliv(?:es?|ing) in {_NAMES}"),
-        ("", rf"{_WRITE}(?!me |us )(?P<value>[^\0]+?) (?:in|into|as) {_FIELD}{_END}"),
+        ("", rf"{_WRITE}(?!me |us )(?P<value>[^\0]{{1,300}}?) (?:in|into|as) {_FIELD}{_END}"),
         ("date", rf"(?P<value>{DATE.pattern})"),
         ("username", rf"\b(?:{_USER}){_IS}{_NOT_A_VALUE}{_TOKEN}"),
         ("username", rf"{_LOG_IN}{_TOKEN}(?= / )"),
@@ -126,6 +134,7 @@ _LABEL_BEFORE = re.compile(
     re.I,
 )
 _LABEL_AFTER = re.compile(r" (?:button|link|tab|field|box|checkbox|menu|option|page)\b", re.I)
+_WHOLE_NAME = re.compile(r"(?:.*\b(?:my|your|the|full|with) )?name(?: is| to|:)?", re.I)
 _DESTINATION = re.compile(r" (?:in|into|as(?= the| my)|for) ((?:[\w'-]+ ?){1,4})", re.I)
 
 
@@ -178,7 +187,7 @@ def span(text: str, key: str) -> Offer:
     elif kind == "email" or (kind == "text" and len(text.split()) > 4):
         kind = "message" if " " in text else "text"
     first, _, last = text.partition(" ")
-    parts = (first, last) if last and re.fullmatch("(?i)(?:.* )?(?<!company )name", key.strip()) else ()
+    parts = (first, last) if last and _WHOLE_NAME.fullmatch(key.strip()) else ()
     return Offer(text, kind, key.strip(), Value(ValueSource.REQUEST, text), parts)
 
 

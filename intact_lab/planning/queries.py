@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from intact_lab.planning.offers import QUOTED, Offer, span
 
 TOPIC = (
-    r"(?:anything|something|info(?:rmation)?|written|published|articles?|posts?|stories|news|threads?"
-    r"|videos?|results?|recipes?|guides?|coverage) (?:on|about|regarding|mentioning)(?! th(?:is|e page))"
+    r"(?<!the )(?:anything|something|info(?:rmation)?|written|published|articles?|posts?|stories|news"
+    r"|threads?|videos?|results?|recipes?|guides?|coverage) (?:on|about|regarding|mentioning)(?! th(?:is|e page))"
     r"|shopping for|(?:they|you|shop|store) (?:sell|stock|carry)s?"
 )
 """Words after which a request names what it hopes to find."""
@@ -31,7 +31,7 @@ def with_query(text: str, offers: Sequence[Offer], others: str) -> tuple[Offer, 
     topic = _TOPIC.search(text)
     unnamed = (offer.text for offer in offers if not offer.key)
     guess = queries[0].text if queries else topic[1] if topic else next(unnamed, "")
-    if not guess:
+    if not guess or any(offer.kind == "password" and offer.text in guess for offer in offers):
         return tuple(offers)
     rest = [offer for offer in offers if offer.text not in guess]
     runs = [r for r in phrases(text) if r not in others and not any(offer.text in r for offer in rest)]

@@ -31,7 +31,7 @@ _THIS_PAGE = (
 _ON_THE_PAGE = cue(
     r"copy|shown|displayed|listed|printed|stated|mentioned|you see|kopiere?|copie[rz]?|copia|kopieer"
     rf"|(?:{_NOUN}) (?:above|below|says|(?:\w+ ){{0,4}}(?:{_THIS_PAGE}))|(?:{_THIS_PAGE})['’]s"
-    rf"|(?:type|enter|paste|put|use|for|up) (?:its|their|his|her) (?:name|title)"
+    rf"|(?:type|enter|paste|put|use|for|up) (?:its|their|his|her) (?:name|title)(?! (?-i:[A-Z_]))"
     rf"|(?:read|note|tell me|what(?: is|['’]s)) .*\b(?:{_NOUN})|how (?:much|many)"
     rf"|{SEARCH} (?-i:(?:the|this) {_ADJECTIVES}(?:{_NOUN}))(?= of| in| on|\.?$)"
     rf"|(?:type|enter|paste|put) (?:it|that|the {_ADJECTIVES}(?:{_TITLE})(?= in| of))"
@@ -39,7 +39,7 @@ _ON_THE_PAGE = cue(
 _SEARCH_IT = cue("(?:search(?: for)?|look|returns for) (?:it|that)")
 _USES = cue(
     rf"{WRITE}|{SEARCH}|(?:k|c)opi\w+|look|use|using|with|set|select|choose|pick|read|find|note|get|grab"
-    r"|tell|give|show|check|wh(?:at|ich|o|en)|how"
+    r"|tell|give|shown?|displayed|listed|printed|stated|mentioned|check|wh(?:at|ich|o|en)|how"
 )
 """Without one of these, as in "open the print version of this page", nothing is done with a value."""
 _BY_WHOM = cue(f"who wrote|{_AUTHOR}")

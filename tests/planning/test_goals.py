@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from intact_lab.planning.cues import forbids_submit
 from intact_lab.planning.goals import goals_of
 from intact_lab.planning.reading import typed_value
 
@@ -28,6 +29,15 @@ from intact_lab.planning.reading import typed_value
         ("login kel / Oak-42", [("SEND", ["kel", "Oak-42"])]),
         ("Ask for a password reset for jo@x.example", [("SEND", ["jo@x.example"])]),
         ("Enter jo@x.example and my password, but don't submit it yet", [("SEND", ["jo@x.example"])]),
+        ("Search for oats. My password is hunter2", [("SEARCH", ["oats", "hunter2"])]),
+        ("I want to subscribe to news about rye with jo@x.example", [("SEND", ["jo@x.example"])]),
+        ("I want to add the oats to my cart. Go to checkout", [("ACT", []), ("VISIT", [])]),
+        ("First search for oats, open the first result", [("SEARCH", ["oats"]), ("VISIT", [])]),
+        ("I want to read the article about night trains", [("VISIT", [])]),
+        ("Log in as kel with password Reset!2024", [("SEND", ["kel", "Reset!2024"])]),
+        ("Search for returns policy", [("SEARCH", ["returns policy"])]),
+        ("Search for password managers", [("SEARCH", ["password managers"])]),
+        ("Set the language to Go", [("FILL", ["Go"])]),
         ("Join the list. My email is jo@x.example.", [("SEND", ["jo@x.example"])]),
     ],
 )
@@ -40,6 +50,7 @@ def test_a_request_is_cut_into_goals_with_their_values(request_, expected):
     [
         ("Find the delivery date and enter it", "date"),
         ("Search for the version shown on the page", "number"),
+        ("Apply the coupon code shown above", "code"),
         ("Who wrote this? Search for their name", "author"),
         ("Suche nach dem Titel dieser Seite", "text"),
         ("Open the print version of this article", None),
@@ -63,6 +74,25 @@ def test_every_value_is_a_span_of_the_request(words):
     request = " ".join(f"x {' '.join(words)}".split())
     spans = [span for goal in goals_of(request) for span in goal.spans]
     assert all(text in request for span in spans for text in (span.text, *span.variants))
+
+
+@pytest.mark.parametrize(
+    ("request_", "held"),
+    [
+        ("Type rye in the search box but don't run it", True),
+        ("Enter the name Ada, I'll save it later", True),
+        ("Fill it in and leave it unsent", True),
+        ("Search for unsent letters", False),
+        ("Log in as kel. I'll confirm the order myself", False),
+    ],
+)
+def test_a_form_is_held_back_only_where_the_user_says_so(request_, held):
+    assert forbids_submit(request_) is held
+
+
+def test_a_part_of_a_name_is_not_split_again():
+    (goal,) = goals_of("Set the last name to van Dyke")
+    assert [(span.text, span.variants) for span in goal.spans] == [("van Dyke", ())]
 
 
 def test_a_password_never_becomes_the_query():
