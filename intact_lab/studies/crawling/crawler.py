@@ -100,7 +100,7 @@ def _is_current(source: str, store: Store, har: bool) -> bool:
     if not all(store.path(source, ending).exists() for ending in endings):
         return False
     files = [] if "://" in source else filter(Path.is_file, (Path(source), *Path(source).rglob("*")))
-    captured = store.path(source, ".gentree").stat().st_mtime_ns
+    captured = min(store.path(source, ending).stat().st_mtime_ns for ending in endings)
     return all(file.stat().st_mtime_ns <= captured for file in files)
 
 
@@ -109,7 +109,8 @@ def _forget_mended(sites: list[Site], store: Store) -> None:
     listed = {site.source for site in sites}
     for record in store.records():
         source = record.source
-        if not (record.census or source in listed or check_url(source) or os.path.lexists(source)):
+        is_live = source.lower().startswith(("http://", "https://")) and check_url(source)
+        if not (record.census or source in listed or is_live or os.path.lexists(source)):
             store.path(source, ".page").unlink(missing_ok=True)
 
 

@@ -11,6 +11,9 @@ import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
 
+from intact_lab.browser import Request
+from intact_lab.browser.folders import SAVED_PAGE_HOST
+from intact_lab.browser.recording import Recording
 from intact_lab.errors import BrowserError, IntactError
 from intact_lab.gentree import GenTree
 from intact_lab.studies import crawl, study_attribution
@@ -131,11 +134,21 @@ def test_a_saved_tree_under_any_name_is_captured_once_and_again_when_it_changes(
     assert list(crawl(page, tmp_path / "out")["pages"]["elements"]) == [first["elements"][0] + 1]
 
 
+def test_a_recording_that_is_older_than_its_source_is_made_again(tmp_path):
+    (page := tmp_path / "home.html").write_text("<p>Before")
+    crawl(page, tmp_path / "out", har=True)
+    page.write_text("<p>After")
+    crawl(page, tmp_path / "out")
+    crawl(page, tmp_path / "out", har=True)
+    (recording,) = (tmp_path / "out/recordings").iterdir()
+    assert Recording(recording).respond(Request(f"https://{SAVED_PAGE_HOST}/home.html")).body == b"<p>After"
+
+
 def test_a_row_that_was_mended_is_no_longer_a_failure(tmp_path):
     for name in "ab":
         tree_of("<p>Home</p>").save(tmp_path / f"{name}.gentree")
-    (tmp_path / "sites.txt").write_text("a.gentree\nbb.gentree\n")
-    assert len(crawl(tmp_path / "sites.txt", tmp_path / "out")["failures"]) == 1
+    (tmp_path / "sites.txt").write_text("a.gentree\nbb.gentree\nhtps://shop.example\n")
+    assert len(crawl(tmp_path / "sites.txt", tmp_path / "out")["failures"]) == 2
     (tmp_path / "sites.txt").write_text("a.gentree\nb.gentree\n")
     (tmp_path / "out/records/._a.page").write_bytes(b"\0\5\26\7")
     study = crawl(tmp_path / "sites.txt", tmp_path / "out")
