@@ -46,7 +46,7 @@ class Panel(anywidget.AnyWidget):
         raise NotImplementedError
 
     def wait(self) -> Self:
-        """Block until the work that a button started has ended."""
+        """Block until the work that a button or an edit started has ended."""
         wait([self._job] if self._job else [])
         return self
 
