@@ -89,7 +89,7 @@ _ANSWERS = (
     (cue("accept|allow|agree"), (*_YES, "OK"), _NO),
     (cue("close|dismiss|get rid|hide"), ("close", "fermer", "×", "OK", "got it", *_NO[:2], *_YES[:1]), ()),
 )
-_SEEKING = {"search", "look", "use", "find", "see", "check", "show"}
+_SEEKING = {"search", "look", "use", "find", "see", "check"}
 _HERE = cue(r"(?:of|on|in|for|from) this \w+")
 _FINDS = cue(
     rf"{TOPIC}|find .* (?:on|in) this (?:\w*site|blog|forum|shop|store)|what comes up"

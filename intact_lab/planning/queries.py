@@ -9,7 +9,8 @@ from intact_lab.planning.offers import QUOTED, Offer, span
 
 TOPIC = (
     r"(?<!the )(?:anything|something|info(?:rmation)?|written|published|articles?|posts?|stories|news"
-    r"|threads?|videos?|results?|recipes?|guides?|coverage) (?:on|about|regarding|mentioning)(?! th(?:is|e page))"
+    r"|threads?|videos?|results?|recipes?|guides?|coverage) "
+    r"(?:on|about|regarding|mentioning)(?! th(?:is|e page))"
     r"|shopping for|(?:they|you|shop|store) (?:sell|stock|carry)s?"
 )
 """Words after which a request names what it hopes to find."""
