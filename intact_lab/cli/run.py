@@ -29,7 +29,7 @@ def run(
 ) -> None:
     """Carry out a request, as far as the policies and your consent allow. Exits with 1 if a step fails."""
     from intact_lab import harness
-    from intact_lab.harness.page import warm_up
+    from intact_lab.harness.warming import warm_up
     from intact_lab.policy import Policy
 
     # Mistakes in these should show before a page is opened.

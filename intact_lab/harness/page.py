@@ -195,15 +195,6 @@ def browse(
         return Page(View(tab, expanded(folder).absolute(), quiet / 2), cleanup.pop_all())
 
 
-def warm_up(planner: str, model: str | Model | None) -> None:
-    """Load what a process's first plan needs. That takes about as long as a page takes to settle."""
-    from intact_lab.planning.screen import Screen
-
-    choose_model(model)
-    if planner == "intact":
-        Screen()
-
-
 def run_ungated(
     page: Page,
     request: str,

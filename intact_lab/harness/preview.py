@@ -6,11 +6,12 @@ from intact_lab.browser import Chromium, Source, is_saved_tree, open_source
 from intact_lab.files import StrPath
 from intact_lab.gentree import GenTree, site_of
 from intact_lab.harness.arguments import Policies, policy_of, task_of
-from intact_lab.harness.page import browse, warm_up
+from intact_lab.harness.page import browse
 from intact_lab.harness.plans import Plan
 from intact_lab.harness.records import JudgedStep, shown_value
 from intact_lab.harness.vault import Secrets, Vault
 from intact_lab.harness.verdicts import judge
+from intact_lab.harness.warming import warm_up
 from intact_lab.models import Model, choose_model
 from intact_lab.planning import BUDGET, CONCURRENCY, draft
 from intact_lab.policy import Verdict

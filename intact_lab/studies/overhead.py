@@ -13,7 +13,7 @@ from intact_lab.errors import IntactError
 from intact_lab.files import StrPath
 from intact_lab.gentree import GenTree
 from intact_lab.harness import plan
-from intact_lab.harness.page import warm_up
+from intact_lab.harness.warming import warm_up
 from intact_lab.models import Model, choose_model
 from intact_lab.studies.bench import Bench, chosen_planners, sample
 from intact_lab.studies.results import Study, table_of
