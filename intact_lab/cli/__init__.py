@@ -35,9 +35,15 @@ app.add_typer(policy.app, name="policy")
 app.add_typer(study.app, name="study")
 
 
+@app.callback()
+def _pace_collection(context: typer.Context) -> None:
+    # Imports and one page make many objects and little garbage. Over many pages, it would pile up.
+    if context.invoked_subcommand in ("demo", "capture", "plan", "run", "policy"):
+        gc.set_threshold(100_000)
+
+
 def main() -> None:
-    # Imports and trees make many objects and little garbage, and none needs collecting at the exit.
-    gc.set_threshold(100_000)
+    # Nothing needs collecting at the exit.
     atexit.register(gc.freeze)
     # A page's text may have characters that the terminal's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -1,4 +1,3 @@
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -29,8 +28,6 @@ def crawl(
     from intact_lab import studies
     from intact_lab.studies.crawling.crawler import TIMEOUT
 
-    # Python's default. Each page leaves its whole recording in a few cycles, which must not pile up.
-    gc.set_threshold(700)
     listed = DATASETS / "starter-sites.csv" if sites == "starter" and not Path(sites).exists() else sites
     timeout = TIMEOUT if timeout is None else timeout
     study = studies.crawl(

@@ -1,9 +1,10 @@
 import gc
 
-from tests.trees import tree_of
+import pytest
 
 
-def test_a_crawl_does_not_put_off_collecting_what_its_pages_leave(intact, tmp_path):
-    tree_of("<p>Home</p>").save(page := tmp_path / "home.gentree")
-    assert intact("crawl", page, "-o", tmp_path / "out").code == 0
-    assert gc.get_threshold()[0] <= 700
+@pytest.mark.parametrize(("command", "put_off"), [("crawl", False), ("study", False), ("plan", True)])
+def test_only_short_commands_put_off_collecting_garbage(intact, command, put_off):
+    gc.set_threshold(700)
+    assert intact(command, "--help").code == 0
+    assert (gc.get_threshold()[0] > 700) is put_off
