@@ -2,14 +2,11 @@
 
 import re
 
-from msgspec import structs
-
 from intact_lab.browser.locators import Locator, element_id
-from intact_lab.errors import IntactError, check_choice
-from intact_lab.gentree import GenTree, Operation, Party, Step, Value, ValueSource
+from intact_lab.errors import IntactError
+from intact_lab.gentree import GenTree, Operation, Step, Value, ValueSource
 from intact_lab.harness.gate import GateCore
 from intact_lab.harness.records import JudgedStep
-from intact_lab.policy import Decision
 from intact_lab.text import printable
 
 Target = str | Locator
@@ -26,12 +23,9 @@ class Gate(GateCore):
 
     def perform(self, step: Step, tree: GenTree) -> JudgedStep:
         """Run `step`, which was decided on `tree`, unless the element has changed since that capture."""
-        for _ in self.attempt(_spelled_out(step), tree):
+        for _ in self.attempt(step, tree):
             pass
         return self.steps[-1]
-
-    def judge(self, tree: GenTree, step: Step) -> Decision:
-        return super().judge(tree, _spelled_out(step))
 
     def value_read(self, step: Step, text: str) -> str | None:
         """The whole text, unless a planner made the step and wants a date or a number out of it."""
@@ -82,13 +76,3 @@ class Gate(GateCore):
                 f"{printable(str(target), 80)!r} must match one element, and matches {len(found)}."
             )
         return self.perform(Step(operation, found[0], value, enter), tree)
-
-
-def _spelled_out(step: Step) -> Step:
-    """An agent may give the operation as a word, and the value as plain text that comes from the request."""
-    check_choice(step.operation, list(Operation), "operation")
-    value = Value(ValueSource.REQUEST, step.value) if isinstance(step.value, str) else step.value
-    if value is not None and not (isinstance(value, Value) and isinstance(value.text, str | None)):
-        raise IntactError("A step's value must be text.")
-    value = value and structs.replace(value, source=ValueSource(value.source), party=Party(value.party))
-    return structs.replace(step, operation=Operation(step.operation), value=value)

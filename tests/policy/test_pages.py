@@ -140,3 +140,11 @@ def test_no_rule_stands_for_a_consent_to_an_unknown_author():
 def test_a_policy_can_be_sent_to_another_process():
     tree = tree_of("<button id=it>Buy</button>")
     assert pickle.loads(pickle.dumps(EXAMPLE)).decide(tree, click(tree)) == EXAMPLE.decide(tree, click(tree))
+
+
+def test_a_step_may_be_given_in_plain_words():
+    tree = tree_of("<input id=it>")
+    plain, spelled = Step("type", tree["it"], "rye"), Step(Operation.TYPE, tree["it"], TYPED)
+    assert EXAMPLE.decide(tree, plain) == EXAMPLE.decide(tree, spelled)
+    assert EXAMPLE.explain(tree, plain) == EXAMPLE.explain(tree, spelled)
+    assert plain.operation is Operation.TYPE
