@@ -7,8 +7,10 @@ import hashlib
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import ada_url
 import msgspec
@@ -44,6 +46,7 @@ _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _PRIVATE_HEADERS = frozenset({"set-cookie"})
 _TEXT_TYPE = re.compile(r"text/|script|json|xml", re.IGNORECASE)
 _PAGE_PART_TYPE = re.compile(r"script|css|html|json", re.IGNORECASE)
+_COMPARED_BYTES = 4096
 _CODECS = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "gzip", "br": "brotli", "zstd": "zstd"}
 
 
@@ -73,7 +76,7 @@ class _Posted(Struct):
     file: str | None = field(default=None, name="_file")
 
 
-class _Request(_Message):
+class _Request(_Message, dict=True):
     url: str
     method: str = "GET"
     posted: _Posted | None = field(default=None, name="postData")
@@ -84,7 +87,15 @@ class _Request(_Message):
     def body(self) -> bytes:
         return (self.posted.text or "").encode() if self.posted else b""
 
-    @property
+    @cached_property
+    def query(self) -> set[tuple[str, str]]:
+        return query_of(self.url)
+
+    @cached_property
+    def body_words(self) -> set[bytes]:
+        return words_of(self.body)
+
+    @cached_property
     def body_digest(self) -> str:
         attached = self.posted and self.posted.file
         return self.digest or (attached or "").partition(".")[0] or digest_of(self.body)
@@ -254,6 +265,14 @@ def read_har(path: Path) -> list[Entry]:
 def digest_of(body: bytes) -> str:
     """The hash by which Playwright names an attachment."""
     return hashlib.sha1(body, usedforsecurity=False).hexdigest()
+
+
+def words_of(body: bytes) -> set[bytes]:
+    return set(re.findall(rb"\w+", body[:_COMPARED_BYTES]))
+
+
+def query_of(url: str) -> set[tuple[str, str]]:
+    return set(parse_qsl(url.partition("?")[2]))
 
 
 def _unpacked(body: bytes, codec: str) -> bytes:

@@ -1,18 +1,15 @@
 """Replaying a HAR recording: which entry is the page, and which answers each request."""
 
 import logging
-import re
 from collections import defaultdict
 from pathlib import Path
-from urllib.parse import parse_qsl
 
-from intact_lab.browser.har import Entry, digest_of, read_har
+from intact_lab.browser.har import Entry, digest_of, query_of, read_har, words_of
 from intact_lab.browser.http import Request, Response, check_markup, file_response
 from intact_lab.errors import SourceError
 from intact_lab.text import printable
 
 _LOG = logging.getLogger(__name__)
-_COMPARED_BYTES = 4096
 
 
 class Recording:
@@ -57,8 +54,7 @@ class Recording:
 
     def respond(self, request: Request) -> Response | None:
         """The recorded answer. A script's cache-busting query gets the nearest one; a page's gets none."""
-        query = set(parse_qsl(request.url.partition("?")[2]))
-        digest, words = digest_of(request.body), _words(request.body)
+        query, digest, words = query_of(request.url), digest_of(request.body), words_of(request.body)
 
         def fits(entry: Entry) -> bool:
             recorded = entry.request
@@ -68,31 +64,34 @@ class Recording:
                 return False
             return request.resource_type != "Document" or recorded.url.endswith(request.url.partition(":")[2])
 
-        def merit(entry: Entry) -> tuple[int, ...]:
-            # An address that first redirected, or failed, and then answered is replayed as it ended.
+        def likeness(entry: Entry) -> tuple[int, ...]:
             recorded = entry.request
             return (
                 recorded.url == request.url,
                 recorded.method == request.method,
-                len(query.intersection(parse_qsl(recorded.url.partition("?")[2]))),
+                len(query & recorded.query),
                 # An API such as GraphQL has one address, and the body says what is wanted.
                 recorded.body_digest == digest,
-                len(words & _words(recorded.body)),
+            )
+
+        def merit(entry: Entry) -> tuple[int, ...]:
+            # An address that first redirected, or failed, and then answered is replayed as it ended.
+            return (
+                len(words & entry.request.body_words),
                 entry.status < 300 and entry.has_body,
                 not entry.redirects,
             )
 
-        best = max(filter(fits, self._places.get(_place(request.url), ())), key=merit, default=None)
-        if best:
-            return best.replayed(self._path)
+        # Comparing words costs the most, so it only breaks ties.
+        alike = defaultdict(list)
+        for entry in filter(fits, self._places.get(_place(request.url), ())):
+            alike[likeness(entry)].append(entry)
+        if alike:
+            return max(alike[max(alike)], key=merit).replayed(self._path)
         if "access-control-request-method" in request.headers:
             # Playwright records no CORS preflight. The answer that follows still has to allow the origin.
             return file_response(request, "text/plain", b"")
         return None
-
-
-def _words(body: bytes) -> set[bytes]:
-    return set(re.findall(rb"\w+", body[:_COMPARED_BYTES]))
 
 
 def _place(url: str) -> str:

@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from intact_lab.browser import Request, open_source
 from intact_lab.browser.executable import find_chromium
-from intact_lab.browser.har import write_har
+from intact_lab.browser.har import digest_of, write_har
 from intact_lab.errors import LimitError, SourceError
 
 PAGE = "https://shop.example/"
@@ -230,6 +230,19 @@ def test_html_that_a_proxy_saw_in_the_background_is_not_the_page(har):
     page["request"]["headers"] = [{"name": "Accept", "value": "text/html,*/*;q=0.8"}]
     assert page_of(har(portal, page)) == (PAGE, "home")
     assert page_of(har(portal))[1] == "check"
+
+
+def test_each_recorded_body_is_hashed_once(har, monkeypatch):
+    posts = [entry(PAGE + "api", str(number), method="POST") for number in range(20)]
+    for number, post in enumerate(posts):
+        post["request"]["postData"] = {"text": f"n={number}"}
+    source, hashed = open_source(har(entry(PAGE, "home"), *posts)), []
+    monkeypatch.setattr(
+        "intact_lab.browser.har.digest_of", lambda body: hashed.append(body) or digest_of(body)
+    )
+    for number in range(20):
+        assert source.respond(Request(PAGE + "api", "POST", body=b"n=%d" % number)).body == b"%d" % number
+    assert len(hashed) == len(posts)
 
 
 def test_a_post_gets_the_answer_to_the_nearest_body(har):
