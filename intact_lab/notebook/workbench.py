@@ -125,20 +125,28 @@ class Workbench(PagePanel):
             elif len(self.source) <= LONG:
                 self._report(check_source(self.source, self._name))
             else:
-                self._report(errors, searching=True)
-                self._job = self._searcher.submit(self._search, self.source)
+                self._report(errors, "running")
+                self._job = self._searcher.submit(self._search, self.source, errors)
 
-    def _search(self, text: str) -> None:
-        findings = check_source(text, self._name) if text == self.source else None
+    def _search(self, text: str, errors: Sequence[Diagnostic]) -> None:
+        if text != self.source:
+            return
+        findings: Sequence[Diagnostic]
+        try:
+            findings, failure = check_source(text, self._name), ""
+        except Exception as error:  # noqa: BLE001 - nobody reads this thread's result.
+            findings, failure = errors, str(error) or repr(error)
         with self._drawing:
-            if findings is not None and text == self.source:
-                self._report(findings)
+            if text == self.source:
+                self._report(findings, "failed" if failure else "done")
+                if failure:
+                    self._tell(failure, "deny")
 
-    def _report(self, findings: Sequence[Diagnostic], *, searching: bool = False) -> None:
+    def _report(self, findings: Sequence[Diagnostic], search: str = "done") -> None:
         sound = all(each.severity is not Severity.ERROR for each in findings)
         self._status = render("workbench.status", self._name, self.source != self._saved, sound)
         self._listing = highlighted(self.source, findings)
-        self._problems = render("workbench.problems", findings, TONES, searching)
+        self._problems = render("workbench.problems", findings, TONES, search)
 
     def _recolour(self) -> None:
         self._changed = [

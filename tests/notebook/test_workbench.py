@@ -42,6 +42,17 @@ def test_a_long_policy_is_recoloured_at_once_and_searched_afterwards(market):
     assert "Did you mean `click`?" in words(workbench.wait()._problems)
 
 
+def test_a_search_that_fails_says_so(market, monkeypatch):
+    def fail(*_):
+        raise RuntimeError("Out of room")
+
+    workbench = Workbench("new.intact", market)
+    monkeypatch.setattr("intact_lab.notebook.workbench.check_source", fail)
+    workbench.source = f"{HEADER}# {'-' * LONG}\ndeny type\n"
+    assert "shadowed rules failed" in words(workbench.wait()._problems)
+    assert "Out of room" in workbench._notice
+
+
 def test_a_text_past_the_limit_is_refused_in_the_panel(market):
     workbench = Workbench("new.intact", market)
     workbench.source = " " * (MAX_BYTES + 1)
