@@ -15,6 +15,11 @@ def is_page(path: Path) -> bool:
     return any(path.glob("*.*/index.htm*")) and not _has_recordings(path)
 
 
+def located(path: Path) -> Path:
+    """A source's one absolute name. A linked file keeps its own, since its target may have no ending."""
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
 def pages_in(folder: Path) -> list[Path]:
     """The sources in `folder` and below it. A page that is there in two forms is listed once."""
     try:

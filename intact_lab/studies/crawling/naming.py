@@ -5,7 +5,7 @@ import os
 from intact_lab.errors import SourceError
 from intact_lab.files import StrPath, expanded
 from intact_lab.studies.crawling.site_list import Site, read_sites
-from intact_lab.studies.folders import is_page, pages_in
+from intact_lab.studies.folders import is_page, located, pages_in
 from intact_lab.text import printable
 
 
@@ -18,10 +18,12 @@ def sites_named(name: StrPath, limit: int | None = None) -> list[Site]:
         raise SourceError(
             f"There is no file or folder {printable(text, 200)!r}. For a live page, start with https://."
         )
-    # A link's own ending says what it is: its target may have none.
-    whole = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+    whole = located(path)
     if is_page(whole):
         return [Site(str(whole))]
     if whole.is_dir():
-        return [Site(str(page), "/".join(page.parent.relative_to(whole).parts)) for page in pages_in(whole)]
+        return [
+            Site(str(located(page)), "/".join(page.parent.relative_to(whole).parts))
+            for page in pages_in(whole)
+        ]
     return read_sites(path, limit)

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import ada_url
 
+from intact_lab.studies.folders import located
+
 SAMPLE = 200
 """The rows from which the separator and the columns are worked out."""
 
@@ -38,7 +40,7 @@ def source_in(cell: str, folder: Path) -> str | None:
     if not re.match(r"https?://", cell, re.I):
         is_file = _FILE.fullmatch(cell)
         if (is_file or "/" in cell) and len(cell.encode()) < 255 and (folder / cell).exists():
-            return str((folder / cell).resolve())
+            return str(located(folder / cell))
         if is_file or not (domain := _DOMAIN.fullmatch(cell)):
             return None
         cell = f"{'http' if domain['local'] else 'https'}://{cell}"

@@ -18,7 +18,8 @@ def test_a_url_a_page_a_folder_and_a_list_each_name_their_pages(tmp_path, monkey
 def test_a_link_is_known_by_its_own_ending(tmp_path):
     (tmp_path / "0a1b").touch()
     (link := tmp_path / "a.har").symlink_to("0a1b")
-    assert sites_named(link) == [Site(str(link))]
+    (tmp_path / "list").write_text("a.har\n")
+    assert sites_named(link) == sites_named(tmp_path) == sites_named(tmp_path / "list") == [Site(str(link))]
 
 
 @pytest.mark.parametrize("name", ["", "shop.example", "gone.har"])
