@@ -1,5 +1,7 @@
 """The crawl: what is left to capture, handed to workers a few pages at a time."""
 
+import functools
+import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
@@ -14,7 +16,7 @@ from intact_lab.browser.sources import files_of, is_saved_tree
 from intact_lab.errors import IntactError
 from intact_lab.files import StrPath, expanded, read_bytes
 from intact_lab.studies.crawling.naming import sites_named
-from intact_lab.studies.crawling.site_list import Site
+from intact_lab.studies.crawling.site_list import Site, read_sites
 from intact_lab.studies.crawling.store import Store
 from intact_lab.studies.crawling.tables import tables_of
 from intact_lab.studies.crawling.visit import Harvest, Job
@@ -48,14 +50,15 @@ def crawl(
     for site in wanted:
         _check_name(site)
     _forget_mended(wanted, store)
-    left = _left(wanted, store, har)
+    digests = {site.source: _digest(site) for site in wanted}
+    left = _left(wanted, digests, store, har)
     if left:
         with open_workers(scheduler, workers) as pool:
             harvests = _harvests(left, Job("", timeout, har), pool)
             for site, harvest in tqdm(
                 harvests, "Crawling", len(wanted), initial=len(wanted) - len(left), unit="page"
             ):
-                store.add(site, harvest)
+                store.add(site, harvest, digests[site.source])
     study = Study("crawl", {"timeout": timeout, "har": har, **circumstances()}, tables_of(store))
     study.save(store.folder)
     return study
@@ -80,7 +83,21 @@ def _check_name(site: Site) -> None:
         raise IntactError(f"Rename {printable(site.source)}: the tables hold only UTF-8 names.") from error
 
 
-def _left(sites: list[Site], store: Store, har: bool) -> list[Site]:
+def _digest(site: Site) -> str:
+    """Of the names and content of a local source's files. Their times say nothing after `mv` or `unzip`."""
+    if site.problem or "://" in site.source:
+        return ""
+    path, digest = expanded(site.source), hashlib.sha256()
+    try:
+        for file in sorted(files_of(path)):
+            with file.open("rb") as content:
+                digest.update(bytes(file) + hashlib.file_digest(content, "sha256").digest())
+    except (IntactError, OSError):  # Its capture will tell the cause.
+        return "unreadable"
+    return digest.hexdigest()
+
+
+def _left(sites: list[Site], digests: dict[str, str], store: Store, har: bool) -> list[Site]:
     """The sites that were never tried, then those that failed, have changed or whose files are gone."""
     records = {record.source: record for record in store.records()}
     new, again = [], []
@@ -88,30 +105,41 @@ def _left(sites: list[Site], store: Store, har: bool) -> list[Site]:
         record = records.get(site.source)
         if record is None:
             new.append(site)
-        elif not record.census or not _is_current(site.source, store, har):
+        elif not record.census or record.digest != digests[site.source] or _is_lost(site.source, store, har):
             again.append(site)
         elif record.category != site.category:
             store.put(structs.replace(record, category=site.category))
     return new + again
 
 
-def _is_current(source: str, store: Store, har: bool) -> bool:
+def _is_lost(source: str, store: Store, har: bool) -> bool:
     endings = [".gentree", *[".har"] * (har and not is_saved_tree(source))]
-    if not all(store.path(source, ending).exists() for ending in endings):
-        return False
-    files = [] if "://" in source else filter(Path.is_file, (Path(source), *Path(source).rglob("*")))
-    captured = min(store.path(source, ending).stat().st_mtime_ns for ending in endings)
-    return all(file.stat().st_mtime_ns <= captured for file in files)
+    return not all(store.path(source, ending).exists() for ending in endings)
 
 
 def _forget_mended(sites: list[Site], store: Store) -> None:
     """A faulty row or file that the user has since taken away is a failure no longer."""
-    listed = {site.source for site in sites}
+    listed, faulty_rows = {site.source for site in sites}, functools.cache(_faulty_rows)
     for record in store.records():
         source = record.source
-        is_live = source.lower().startswith(("http://", "https://")) and check_url(source)
-        if not (record.census or source in listed or is_live or os.path.lexists(source)):
+        if record.census or source in listed:
+            continue
+        if record.listed_in:
+            rows = faulty_rows(Path(os.fsdecode(record.listed_in)))
+            remains = rows is None or source in rows
+        else:
+            is_live = source.lower().startswith(("http://", "https://")) and check_url(source)
+            remains = is_live or os.path.lexists(source)
+        if not remains:
             store.path(source, ".page").unlink(missing_ok=True)
+
+
+def _faulty_rows(path: Path) -> set[str] | None:
+    """Those of the whole list as it is now, or `None` if it cannot be read."""
+    try:
+        return {site.source for site in read_sites(path) if site.problem} if path.is_file() else set()
+    except (IntactError, OSError):
+        return None
 
 
 def _harvests(sites: list[Site], job: Job, pool: Workers) -> Iterator[tuple[Site, Harvest]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from intact_lab.errors import SourceError
 from intact_lab.files import StrPath, expanded, read_text
@@ -30,6 +30,8 @@ class Site(Struct, frozen=True):
     category: str = ""
     problem: str = ""
     """Why its row of the list names no page."""
+    listed_in: str = ""
+    """With a problem, the absolute path of that list."""
 
 
 def read_sites(path: StrPath, limit: int | None = None) -> list[Site]:
@@ -65,7 +67,8 @@ def _listed(text: str, path: Path) -> Iterator[tuple[int, Site]]:
         source = source_in(row.cell(address), path.parent)
         problem = "" if source else f"Line {row.line} of {path.name} names no URL, domain or existing file."
         topic = " ".join(row.cell(category).split())
-        yield row.line, Site(source or " ".join(row.cells).strip(), topic, problem)
+        listed_in = "" if source else str(path.resolve())
+        yield row.line, Site(source or " ".join(row.cells).strip(), topic, problem, listed_in)
 
 
 def _columns(row: Row, titles: tuple[str, ...]) -> list[int]:
@@ -109,7 +112,7 @@ def _distinct(listed: Iterator[tuple[int, Site]], path: Path, limit: int | None)
                     f"and an earlier line under {quoted(earlier, 60)}: keep one."
                 )
             )
-        sites[site.source] = Site(site.source, earlier or category, site.problem)
+        sites[site.source] = structs.replace(site, category=earlier or category)
         if len(sites) == limit:
             break
     return list(sites.values())

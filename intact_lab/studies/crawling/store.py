@@ -1,6 +1,7 @@
 """A crawl's folder. A page counts once its record is written, which is last, so a kill loses only work."""
 
 import hashlib
+import os
 import re
 from pathlib import Path
 
@@ -26,6 +27,10 @@ class Record(Struct, frozen=True):
     seconds: float
     census: Census | None
     cause: str
+    digest: str = ""
+    """Of a local source's files, before they were captured."""
+    listed_in: bytes = b""
+    """For a row that names no page, the path of its list."""
 
 
 class Store:
@@ -43,10 +48,16 @@ class Store:
         """Whether `path` is where a crawl puts what it captures."""
         return path.parent.name in _FOLDERS.values() and path.parent.parent == self.folder.resolve()
 
-    def add(self, site: Site, harvest: Harvest) -> None:
+    def add(self, site: Site, harvest: Harvest, digest: str = "") -> None:
+        """What was captured from other content goes, whether or not the harvest replaces it."""
+        earlier = self.path(site.source, ".page")
+        if earlier.exists() and _load(earlier).digest != digest:
+            for ending in (".gentree", ".har"):
+                self.path(site.source, ending).unlink(missing_ok=True)
         for ending, content in harvest.files.items():
             write_atomically(self.path(site.source, ending), content)
-        self.put(Record(site.source, site.category, harvest.seconds, harvest.census, harvest.cause))
+        outcome = harvest.seconds, harvest.census, harvest.cause
+        self.put(Record(site.source, site.category, *outcome, digest, os.fsencode(site.listed_in)))
 
     def put(self, record: Record) -> None:
         stored.save(self.path(record.source, ".page"), record, kind=_KIND, version=VERSION)
@@ -54,4 +65,8 @@ class Store:
     def records(self) -> list[Record]:
         # macOS leaves a hidden `._` twin of each file in archives and on foreign disks.
         paths = sorted((self.folder / _FOLDERS[".page"]).glob("[!.]*.page"))
-        return [stored.load(path, Record, kind=_KIND, version=VERSION) for path in paths]
+        return [_load(path) for path in paths]
+
+
+def _load(path: Path) -> Record:
+    return stored.load(path, Record, kind=_KIND, version=VERSION)

@@ -129,8 +129,7 @@ def test_a_saved_tree_under_any_name_is_captured_once_and_again_when_it_changes(
     first = crawl(page, tmp_path / "out", har=True)["pages"]
     assert crawl(page, tmp_path / "out", har=True)["pages"].equals(first)
     tree_of("<p>Home</p><p>News</p>").save(page)
-    later = page.stat().st_mtime + 5
-    os.utime(page, (later, later))
+    os.utime(page, (0, 0))
     assert list(crawl(page, tmp_path / "out")["pages"]["elements"]) == [first["elements"][0] + 1]
 
 
@@ -142,6 +141,33 @@ def test_a_recording_that_is_older_than_its_source_is_made_again(tmp_path):
     crawl(page, tmp_path / "out", har=True)
     (recording,) = (tmp_path / "out/recordings").iterdir()
     assert Recording(recording).respond(Request(f"https://{SAVED_PAGE_HOST}/home.html")).body == b"<p>After"
+
+
+def test_a_saved_page_is_captured_again_when_its_files_change(tmp_path):
+    (page := tmp_path / "home.html").write_text('<body><script src="home_files/a.js"></script>')
+    (tmp_path / "home_files").mkdir()
+    (script := tmp_path / "home_files/a.js").write_text("document.write('<p>One')")
+    (before,) = crawl(page, tmp_path / "out")["pages"]["elements"]
+    script.write_text("document.write('<p><p>')")
+    assert list(crawl(page, tmp_path / "out")["pages"]["elements"]) == [before + 1]
+
+
+def test_a_changed_source_that_fails_leaves_no_old_tree(tmp_path):
+    tree_of("<p>Home</p>").save(page := tmp_path / "home.gentree")
+    crawl(page, tmp_path / "out")
+    page.write_text("damaged")
+    assert len(crawl(page, tmp_path / "out")["failures"]) == 1
+    assert not any((tmp_path / "out/trees").iterdir())
+
+
+def test_a_bad_row_stays_a_failure_under_another_list_or_a_lower_limit(tmp_path):
+    tree_of("<p>Home</p>").save(tmp_path / "a.gentree")
+    (first := tmp_path / "first.txt").write_text("a.gentree\noops\n")
+    (second := tmp_path / "second.txt").write_text("a.gentree\n")
+    for sites, limit in (first, None), (second, None), (first, 1):
+        assert list(crawl(sites, tmp_path / "out", limit=limit)["failures"]["source"]) == ["oops"]
+    first.unlink()
+    assert crawl(second, tmp_path / "out")["failures"].empty
 
 
 def test_a_row_that_was_mended_is_no_longer_a_failure(tmp_path):
