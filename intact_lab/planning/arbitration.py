@@ -15,7 +15,7 @@ from intact_lab.planning.offers import Offer
 from intact_lab.planning.progress import Progress
 from intact_lab.planning.screen import Screen
 from intact_lab.planning.shortlist import Entry
-from intact_lab.planning.votes import SURE, Vote
+from intact_lab.planning.votes import SURE, USUAL_LEAN, Vote
 
 _WEIGHT = 8.0
 """What a point of the screen's score is worth in log-odds."""
@@ -90,14 +90,15 @@ class Arbiter(Struct, frozen=True):
     def _support(self, entry: Entry, vote: Vote) -> float:
         """Above zero, the model and the screen together are for the element."""
         kind = vote.control.kind
-        score, par = entry.scores[vote.control], _PAR[kind]
+        margin, score, par = vote.margin, entry.scores[vote.control], _PAR[kind]
         if kind is Kind.FIELD:
             wanted = self.goal.fills or any(offer.met_by(vote.value) for offer in self.goal.spans)
-            # A small model finds something to search for in any request.
-            score, par = entry.score, par + (-0.3 if wanted else 0.15 * (not vote.sure))
+            score, par = entry.score, par - 0.3 * wanted
+            if not (wanted or vote.sure):
+                margin = min(margin, USUAL_LEAN)  # A small model finds a query in any request.
         elif self.goal.intent is Intent.DISMISS or (self.goal.fills and kind is Kind.LINK):
             par += 0.15  # Such a goal's queries include the usual wordings, so a right element scores high.
-        return vote.margin + _WEIGHT * (score - par)
+        return margin + _WEIGHT * (score - par)
 
     def _stands(self, entry: Entry, vote: Vote) -> bool:
         """Once the request looks served, it takes a sure answer, or just the field for a value left over."""

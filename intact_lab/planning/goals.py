@@ -159,7 +159,7 @@ def _intent(plain: str) -> Intent:
     if verb == "send" and not order and not formal:
         return Intent.UNKNOWN  # "Where do I post an ad?"
     if lead and verb == "fill":
-        sends = cue(rf"{_SUBMIT}|(?:and|then|to) (?:{_FINISH})|(?:and|then) run|(?:and|then|\+) go$")
+        sends = cue(rf"{_SUBMIT}|(?:and|then|to) (?:{_FINISH})|(?:and|then) run|(?:and|then|\w+ \+) go$")
         return Intent.SEND if sends.search(plain, lead.end()) else Intent.FILL
     return {"visit": Intent.VISIT, "act": Intent.ACT, "send": Intent.SEND}.get(verb or "", Intent.UNKNOWN)
 

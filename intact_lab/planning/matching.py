@@ -1,5 +1,6 @@
 """Which of the values at hand suit a field, judged from that field alone."""
 
+import re
 from collections.abc import Sequence
 
 from intact_lab.gentree.element import Element
@@ -11,6 +12,8 @@ from intact_lab.planning.words import content, cue, share
 
 _CLOSE = 0.2
 _ASKS = 0.9
+_CARD = re.compile(r"card|\bcc|karte|carte|tarjeta|kaart", re.IGNORECASE)
+_CARD_NUMBER = re.compile(r"(?:\d[ -]?){13,19}")
 _NAME_PARTS = (
     cue("(?:first|given|fore|f) ?name|vorname|prénom|voornaam|fornavn|förnamn"),
     cue("(?:last|family|sur|l) ?name|nachname|nom de famille|achternaam|efterna[vm]n|apellidos?|cognome"),
@@ -55,6 +58,8 @@ def _aside(offer: Offer, request: str) -> bool:
 
 def _admits(field: Element, offer: Offer) -> bool:
     kind = expects(field)
+    if _CARD.search(offer.key) and _CARD_NUMBER.fullmatch(offer.text):
+        return bool(_CARD.search(f"{label_of(field)} {names_of(field)}"))
     if kind == offer.kind or not offer.key:
         return True
     if offer.value.source is ValueSource.SECRET and offer.kind == "text":

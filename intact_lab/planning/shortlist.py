@@ -90,7 +90,9 @@ def _prior(control: Control, goal: Goal) -> float:
     element = control.element
     prior = -_HIDDEN * element.hidden
     if goal.intent is Intent.DISMISS:
-        prior -= 0.5 * (control.kind is not Kind.BUTTON) + 0.3 * (element.text.count(" ") > 5)
+        prior -= 0.5 * (control.kind is not Kind.BUTTON or element.hidden) + 0.3 * (
+            element.text.count(" ") > 5
+        )
     if control.kind is Kind.BUTTON and not element.role:
         prior -= 0.15  # Often just a region that listens for the real buttons in it.
     if control.kind is Kind.TOGGLE and share(label_of(element), goal.text) < 0.4:

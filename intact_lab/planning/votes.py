@@ -23,7 +23,7 @@ CERTAIN = 12.0
 SURE = 6.0
 """From this margin on, the model's word stands whatever the screen says."""
 MAX_VALUE = 4000
-_USUAL_LEAN = 1.5
+USUAL_LEAN = 1.5
 _ENOUGH = 4
 _CLICKED = (Kind.BUTTON, Kind.LINK)
 
@@ -83,12 +83,12 @@ def calibrated(votes: Mapping[Control, Vote], groups: int) -> dict[Control, Vote
     judged = _judged(votes)
     blind = min(groups, len(judged)) >= _ENOUGH and accepts_all(votes)
     clicks = [vote.margin for vote in judged if vote.control.kind in _CLICKED]
-    lean = min(max(0, median(clicks)), SURE / 2) if len(clicks) >= _ENOUGH else _USUAL_LEAN
+    lean = min(max(0, median(clicks)), SURE / 2) if len(clicks) >= _ENOUGH else USUAL_LEAN
 
     def margin(vote: Vote) -> float:
         clicked = vote.control.kind in _CLICKED
         if blind and vote.sure:
-            return 0 if clicked else _USUAL_LEAN
+            return 0 if clicked else USUAL_LEAN
         return vote.margin - lean if clicked and abs(vote.margin) < SURE else vote.margin
 
     return {control: replace(vote, margin=margin(vote)) for control, vote in votes.items()}

@@ -91,6 +91,14 @@ def test_an_author_and_a_title_are_known_by_their_markup(request_, value):
     assert read_value(read, read.element.text) == value
 
 
+def test_a_card_number_goes_only_into_a_field_that_asks_for_one():
+    gift = '<form><label>Gift code <input id="gift"></label><button id="use">Use</button></form>'
+    card = '<label by="pay.example">Card number <input id="pan"></label>'
+    request = "Enter the card number 5555444433331111"
+    assert planned(tree_of(gift), request, leaning()).steps == ()
+    assert told(planned(tree_of(gift + card), request, leaning()).steps) == ["pan=5555444433331111"]
+
+
 def test_a_sure_answer_beats_the_screen():
     assert told(planned(SHOP, "Open the pricing page", choosing("blog")).steps) == ["blog"]
 
