@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from intact_lab.gentree.step import Step
 from intact_lab.gentree.vocabulary import ValueSource
 from intact_lab.planning.controls import INPUTS, Control, Kind, expects, label_of
-from intact_lab.planning.cues import forbids_submit, may_untick
-from intact_lab.planning.goals import Goal, Intent
+from intact_lab.planning.cues import forbids_submit, forbids_tick, may_untick
+from intact_lab.planning.goals import Goal
+from intact_lab.planning.intents import Intent
 from intact_lab.planning.matching import suitability, suited
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.progress import Progress
@@ -109,6 +110,9 @@ class Arbiter(Struct, frozen=True):
             return False
         if vote.sure:
             return True
+        unticked = vote.control.kind is Kind.TOGGLE and not element.checked
+        if unticked and forbids_tick(self.progress.task.request, label_of(element)):
+            return False
         if self.goal.intent in (Intent.VISIT, Intent.DISMISS) and vote.value and vote.value.handle:
             return False
         if self.progress.open:
@@ -127,7 +131,8 @@ class Arbiter(Struct, frozen=True):
         if not self._stands(entry, vote):
             return None
         empty = bool(group.of(Kind.FIELD)) and not self.progress.began(self.goal, group)
-        if empty and not vote.sure and (self.progress.unspent(self.goal.spans) or support < _PER_VALUE):
+        pointless = self.progress.unspent(self.goal.spans) or self.goal.intent is Intent.SEARCH
+        if empty and not vote.sure and (pointless or support < _PER_VALUE):
             return None
         doubts = (vote.control,) if empty and vote.sure and not vote.redone else ()
         return Choice(entry, (vote.step,), support, vote.sure, doubts)
@@ -138,6 +143,9 @@ class Arbiter(Struct, frozen=True):
 
     def _distinct(self, entry: Entry, votes: list[Vote]) -> tuple[list[Vote], list[Control]]:
         """Each vote assumed that its value was still free, and that no other radio button had been picked."""
+        typed = {vote.value.text for vote in votes if vote.value}
+        split = [o.value for o in self.offers if o.kind != "query" and o.variants and typed >= {*o.variants}]
+        votes = [vote for vote in votes if vote.sure or vote.value not in split]
         winners: dict[object, Vote] = {}
         losers = []
         for vote in sorted(votes, key=lambda vote: (vote.redone, -self._claim(entry, vote))):

@@ -5,18 +5,22 @@ import re
 from intact_lab.planning.offers import QUOTED, SAYING
 from intact_lab.planning.words import cue, share
 
-WRITE = "type|enter|fill|write|put|input|paste|copy"
+WRITE = "type|enter|(?:pre-?)?fill|write|put|input|paste|copy"
 HOLD = cue(
     r"(?:but |and )?(?:do not|don['’]t|without|never|not|no need to) "
     r"(?P<verb>submit|send|press|click|sav|search|run)(?:e|[tn]?ing)?(?: it)?(?: yet| for now)?"
 )
 _LEFT_TO_THE_USER = cue(
     r"(?:leave|keep) (?:it|the \w+) un(?:sent|submitted)|let me (?:submit|send|save|confirm)"
-    r"|I(?:['’]ll| will| can) (?:\w+ ){0,4}(?:submit|send|save|confirm|finish|(?:press|click) \w+)"
-    r"(?: it| the form)? (?:myself|later)"
+    r"|I(?:['’]ll| will| can) (?:\w+ ){0,4}(?:submit|send|save|confirm|finish|(?:press|click|hit) \w+)"
+    r"(?: it| the form)? (?:myself|later)|I['’]ll do the rest"
+    r"|(?:not|don['’]t) (?:register|subscribe|(?:log|sign)(?: me)? (?:in|up)) (?:just )?yet"
+    r"|(?:nicht|ohne(?: zu)?|niet|zonder te|pas|sans|sin|no) (?:l['’])?(?:ab|ver)?"
+    r"(?:senden|schicken|sturen|zenden|envoyer|soumettre|enviar(?:lo)?)|(?:n['’]|ne l['’])envoie pas"
 )
 _ANY_BUTTON = cue("it|them|yet|any|anything|enter|return|submit|send|save|form")
 _TICK = cue("tick|check|select|choose|pick|enable|(?:turn|switch) on|accept|agree|keep|remember me|stay")
+_NEGATED = cue(r"(?:do not|don['’]t|without|never|no need to) [^,;.]*?(?=$|[,;.]| and | but )")
 _UNDO = cue(r"un(?:check|tick|select)|deselect|clear|(?:turn|switch) off|disable|opt out|toggle")
 _ORDINAL = cue(r"\d+(?:st|nd|rd|th)|(?:first|last)(?! name)|second|third|fourth|fifth")
 _FOCUS = cue(
@@ -49,6 +53,11 @@ def forbids_submit(request: str, button: str = "") -> bool:
 
 def asks_to_tick(request: str) -> bool:
     return bool(_TICK.search(request))
+
+
+def forbids_tick(request: str, label: str) -> bool:
+    """Whether it speaks against a box, as "don't keep me signed in" does."""
+    return any(share(label, clause[0]) >= 0.5 for clause in _NEGATED.finditer(without_prose(request)))
 
 
 def may_untick(request: str, *, sure: bool) -> bool:

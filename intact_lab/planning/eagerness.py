@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from intact_lab.gentree.step import Step
 from intact_lab.planning.controls import INPUTS, Kind, kind_of, label_of
-from intact_lab.planning.goals import Goal, Intent
+from intact_lab.planning.goals import Goal
+from intact_lab.planning.intents import Intent
 from intact_lab.planning.progress import Progress, presses
 from intact_lab.planning.screen import Screen
 from intact_lab.planning.shortlist import Entry

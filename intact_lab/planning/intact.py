@@ -13,7 +13,8 @@ from intact_lab.planning.arbitration import Choice
 from intact_lab.planning.caller import Caller
 from intact_lab.planning.controls import Group, survey
 from intact_lab.planning.cues import asks_to_focus
-from intact_lab.planning.goals import Goal, Intent
+from intact_lab.planning.goals import Goal
+from intact_lab.planning.intents import Intent
 from intact_lab.planning.poll import Poll
 from intact_lab.planning.progress import Progress, presses
 from intact_lab.planning.screen import Screen

@@ -36,17 +36,20 @@ QUOTED = re.compile(
 )
 SAYING = (
     r"(?:saying(?: that)?|that says|to say|asking|tell(?:ing)? (?:them|him|her)(?: that)?"
-    r"|(?:message|comment|question|feedback)(?::| is)|writ(?:e|ing) to [\w ]{1,30} that)"
+    r"|(?:message|comment|question|feedback)(?::| is| -)|writ(?:e|ing) to [\w ]{1,30} that)"
 )
 
 # A value that is already taken is blanked with NULs, which end any other value.
-_END = r"(?=,\s|;|[.!]?\s*$|\.\s|\s*\0| (?:and|with|then|using|into|in the|as the|to the|for the)\b)"
+_END = (
+    r"(?=,\s|;|[.!]?\s*$|\.\s|\s*\0| (?:and|with|then|using|into|in the|as the|to the|for the)\b"
+    r"| (?:e-?mail|subject|message|phone|password) ?[-:=])"
+)
 _PHRASE = rf"(?P<value>[^\s\0][^\0]*?){_END}"
 _TOKEN = r"(?P<value>[^\s\0]+?)(?=[,;.]?(?:\s|$))"
-_IS = r"(?:\s*[:=]\s*| (?:is|to|as|of) | (?:field |box )?with | )"
+_IS = r"(?:\s*[:=]\s*|['’]s | (?:is|to|as|of|-) | (?:field |box )?with | )"
 _NOT_A_VALUE = (
     r"(?!(?:and|field|box|in|into|on|from|for|that|to|is|with|the|my|address|number"
-    r"|shown|displayed|listed)\b)"
+    r"|shown|displayed|listed|of|as|name|would|was|has|needs|wants|log in)\b)"
 )
 _NAMES = r"(?-i:(?P<value>[A-ZÀ-Þ][\w'’-]*(?: [A-ZÀ-Þ][\w'’-]*)*))"
 _KEYS = (
@@ -59,11 +62,18 @@ _PLACE = (
     r"(?:site|page|box|bar|field|form|shop|search|docs|forum|blog|catalogue)))?"
 )
 SEARCH = (
-    r"(?:search(?: [\w.' -]{1,40}?)? for|search:?|look(?:ing)? (?:up|for)|(?:re)?cherche[rz]?"
+    r"(?:search(?: [\w.' -]{1,40}?)? for|search:?|look(?:ing)? up|look for"
+    r"|looking for(?! the(?:ir)? )|(?:re)?cherche[rz]?"
     r"|suchen?(?: nach)?|zoek(?:en)?(?: naar| op)?|busca[r]?|cerca|pesquis(?:ar|e)|(?:wy)?szukaj"
     r"|s[øö][gk](?: efter)?|на(?:йди|йти))"
 )
-_FIND = r"find(?: me)?(?: (?:\w+ ){1,2}(?:about|on(?! th)|for))?"
+MENTIONS_SEARCH = (
+    r"search|srch|query(?= the| for)|any hits|such(?:e|feld|begriff|\b(?= .*\bnach))\w*|zoek\w*|\w*cherch\w*"
+    r"|trouve-moi|b[uú]s[cq]\w*|pesquis\w*|\w*szuk\w*|\w*hled\w*|keres\w*|\w*търс\w*"
+    r"|пои[сщ]\w*|\w*(?:検索|搜索)\w*"
+)
+"""In any form and at any place, where `SEARCH` comes just before the query."""
+_FIND = r"find(?! the (?:page|link|section))(?: me)?(?: (?:\w+ ){1,2}(?:about|on(?! th)|for))?"
 _POLITE = r"(?:[,.]? (?:please|here|for me|thanks|thank you))* ?[.!?]?$"
 _QUERY = (
     r"(?!(?:box|field|bar|page|form|button|for|out|to look|to find)\b|(?<=search )(?:and|has|returns for) "
@@ -72,7 +82,8 @@ _QUERY = (
     rf"(?:{_POLITE}|(?=, (?:with|but)\b|(?:[.,;]| after| as| and) [^\0]*\0))"
 )
 _REST = (
-    r"(?P<value>[^\s\0][^\0]*?)(?=\s*$|,? (?:with|using) (?:my|the) (?:name|e-?mail)\b"
+    r"(?P<value>[^\s\0][^\0]*?)(?=\s*$|,? (?:and )?then (?:send|submit)(?: it)?\.?$"
+    r"|,? (?:with|using) (?:my|the) (?:name|e-?mail)\b"
     r"|(?:,? and|,)? my (?:name|e-?mail)(?: address)? is)"
 )
 _PASSWORD = (
@@ -80,15 +91,19 @@ _PASSWORD = (
     r"|passord|lösenord|salasana|hasło|heslo|jelszó|şifre|пароль"
 )
 _USER = (
-    r"user ?name|user(?: id)?|nickname|benutzer(?:namen?)?|gebruikersnaam|identifiant|nom d['’]utilisateur"
+    r"user ?name|user(?: id)?|nickname|login(?= is|:)|go by|benutzer(?:namen?)?"
+    r"|gebruikersnaam|identifiant|nom d['’]utilisateur"
     r"|usu[aá]rio|utente|bru[gk]ernavn|användarnamn|логин"
 )
 _NOT_A_PASSWORD = (
     r"(?!(?:change|reset|recovery|reminder|link|hint|form|page|again|please|but|so|now)[,;.]?(?:\s|$))"
 )
-_SPELT_PASSWORD = rf"(?P<key>(?!pass )(?:{_PASSWORD})){_IS}{_NOT_A_VALUE}{_NOT_A_PASSWORD}{_TOKEN}"
+_SPELT_PASSWORD = rf"(?P<key>(?!pass (?!is))(?:{_PASSWORD})){_IS}{_NOT_A_VALUE}{_NOT_A_PASSWORD}{_TOKEN}"
 _LOG_IN = r"\b(?:log|sign)[ -]?(?:in|on)\b[^\0]*?"
-_WRITE = r"\b(?:type|enter|write|put|input) (?!(?:the|my|its?|their|in|into|(?:first|last) name) )"
+_WRITE = (
+    r"(?<!hit )(?<!press )\b(?:type|enter|write|put|input) (?!(?:the|my|its?|their|in|into"
+    r"|(?:first|last) name) )"
+)
 _FIELD = r"(?P<key>[\w' -]{1,60}?)"
 
 # Earlier rows win. Each has the key that it implies, unless it captures one.
@@ -96,6 +111,7 @@ _PATTERNS = [
     (key, re.compile(pattern, re.IGNORECASE))
     for key, pattern in (
         ("message", rf"\b{SAYING}:? {_REST}"),
+        ("", rf"(?<!\S){_TOKEN} as (?:the|my) (?P<key>{_PASSWORD}|{_USER})\b"),
         ("password", rf"\b(?:my|with|and)(?: the)? {_SPELT_PASSWORD}"),
         ("search", rf"\b{SEARCH} {_QUERY}"),
         ("search", rf"\b{_FIND} {_QUERY}"),
@@ -103,7 +119,10 @@ _PATTERNS = [
         ("email", rf"(?P<value>{EMAIL.pattern})"),
         ("website", r"(?P<value>https?://[^\s\0]*[^\s\0.,;])"),
         ("name", rf"\b(?:put|add|subscribe|register|sign up) {_NAMES}(?=[, (]+(?:\0|who )| on the .*list)"),
-        ("city", rf"\bliv(?:es?|ing) in {_NAMES}"),
+        ("name", rf"\bfrom {_NAMES}(?=[ ,<(]+\0)"),
+        ("first name", rf"\b(?:vorname|voornaam|prénom|fornavn|förnamn){_IS}{_NAMES}"),
+        ("last name", rf"\b(?:nachname|achternaam|nom de famille|efterna[vm]n|apellido){_IS}{_NAMES}"),
+        ("name", rf"\b(?:navn|namn|naam|nom|nombre|nome|je m['’]appelle|ich heiße|me llamo){_IS}{_NAMES}"),
         ("", rf"{_WRITE}(?!me |us )(?P<value>[^\0]{{1,300}}?) (?:in|into|as) {_FIELD}{_END}"),
         ("date", rf"(?P<value>{DATE.pattern})"),
         ("username", rf"\b(?:{_USER}){_IS}{_NOT_A_VALUE}{_TOKEN}"),
@@ -114,6 +133,7 @@ _PATTERNS = [
         ("username", rf"{_LOG_IN} (?:as|with|using) {_NOT_A_VALUE}(?!user|e-?mail|pass|name){_TOKEN}"),
         ("password", rf"{_LOG_IN}\0+ (?:/|and|with) {_NOT_A_VALUE}(?!pass|user){_TOKEN}\.?$"),
         ("name", rf"\b(?:as|(?:message|note|enquiry|us|them) from|I am|I'm) {_NAMES}"),
+        ("city", rf"(?:\bliv(?:es?|ing) in|\0 from) {_NAMES}"),
         ("message", rf"\b(?:message|comment) {_NOT_A_VALUE}(?!(?:form|through|via|using|as)\b){_REST}"),
         ("", rf"{_WRITE}(?!me |us |to |a ){_PHRASE}"),
         ("", r"(?P<value>\+?\b(?:[A-Za-z]+-)?\w*[\d_](?:[\w.:-]*\w)?(?: \d+)*)"),
@@ -176,6 +196,8 @@ def _key_around(before: str, after: str) -> str:
     lead = re.split(r"\0(?=[^\0]*\w)|,|\band\b", before)[-1]
     if re.search(rf"\b(?:{SEARCH}|find)\b", lead, re.IGNORECASE):
         return "search"
+    if before.endswith("\0 / "):
+        return "password"
     destination = _DESTINATION.match(after)
     return " ".join([*lead.strip("\0").split()[-3:], destination[1].split(" and")[0] if destination else ""])
 

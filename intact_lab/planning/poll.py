@@ -14,7 +14,8 @@ from intact_lab.planning.controls import INPUTS, Control, Group, Kind
 from intact_lab.planning.cues import asks_to_write, counts
 from intact_lab.planning.eagerness import in_reach
 from intact_lab.planning.examples import EMPTY, FILLED
-from intact_lab.planning.goals import Goal, Intent
+from intact_lab.planning.goals import Goal
+from intact_lab.planning.intents import Intent
 from intact_lab.planning.matching import suited, wordings
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.progress import Progress

@@ -9,7 +9,8 @@ from intact_lab.gentree.redaction import MASK
 from intact_lab.gentree.step import Step, Value
 from intact_lab.gentree.vocabulary import Operation, ValueSource
 from intact_lab.planning.controls import INPUTS, Group, Kind, kind_of, label_of, owner
-from intact_lab.planning.goals import Goal, Intent, goals_of
+from intact_lab.planning.goals import Goal, goals_of
+from intact_lab.planning.intents import Intent
 from intact_lab.planning.offers import Offer, by_handle, handles
 from intact_lab.planning.screen import Screen
 from intact_lab.planning.task import Task

@@ -10,7 +10,7 @@ from intact_lab.planning.offers import QUOTED, Offer, span
 TOPIC = (
     r"(?<!the )(?:anything|something|info(?:rmation)?|written|published|articles?|posts?|stories|news"
     r"|threads?|videos?|results?|recipes?|guides?|coverage) "
-    r"(?:on|about|regarding|mentioning)(?! th(?:is|e page))"
+    r"(?:here )?(?:on|about|regarding|mentioning)(?! th(?:is|e page))"
     r"|shopping for|(?:they|you|shop|store) (?:sell|stock|carry)s?"
 )
 """Words after which a request names what it hopes to find."""
@@ -28,7 +28,7 @@ def with_query(text: str, offers: Sequence[Offer], others: str) -> tuple[Offer, 
     quoted = {match[match.lastindex or 0] for match in QUOTED.finditer(text)}
     queries = [offer for offer in offers if offer.kind == "query"]
     if len(queries) > 1 or any(offer.text in quoted for offer in queries or offers):
-        return tuple(offers)
+        return (span(offers[0].text, "search"),) if _is_lone_text(offers) else tuple(offers)
     topic = _TOPIC.search(text)
     unnamed = (offer.text for offer in offers if not offer.key)
     guess = queries[0].text if queries else topic[1] if topic else next(unnamed, "")
@@ -37,6 +37,10 @@ def with_query(text: str, offers: Sequence[Offer], others: str) -> tuple[Offer, 
     rest = [offer for offer in offers if offer.text not in guess]
     runs = [r for r in phrases(text) if r not in others and not any(offer.text in r for offer in rest)]
     return (replace(span(guess, "search"), variants=tuple(runs)), *rest)
+
+
+def _is_lone_text(offers: Sequence[Offer]) -> bool:
+    return len(offers) == 1 and offers[0].kind in ("text", "message")
 
 
 def phrases(text: str) -> list[str]:

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from intact_lab.planning.controls import INPUTS, Control, Group, Kind, expects, label_of
 from intact_lab.planning.cues import asks_to_tick
-from intact_lab.planning.goals import Goal, Intent
+from intact_lab.planning.goals import Goal
+from intact_lab.planning.intents import Intent
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.screen import Screen
 from intact_lab.planning.subjects import candidates, likelihood

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from intact_lab.planning.controls import Control
 from intact_lab.planning.cues import WRITE
-from intact_lab.planning.offers import SEARCH
+from intact_lab.planning.offers import MENTIONS_SEARCH, SEARCH
 from intact_lab.planning.words import content, cue
 
-_TITLE = "title|heading|headline|titre|titel|überschrift|título|titolo"
+_TITLE = "title|heading|headline|titre|\\w*titel|überschrift|título|titolo"
 _AUTHOR = "author|byline|writer|reporter|journalist|auteur|aut[eo]r[es]?"
 _VALUE_TYPES = {
     "date": "date|deadline",
@@ -31,14 +31,15 @@ _THIS_PAGE = (
 _ON_THE_PAGE = cue(
     r"copy|shown|displayed|listed|printed|stated|mentioned|you see|kopiere?|copie[rz]?|copia|kopieer"
     rf"|(?:{_NOUN}) (?:above|below|says|(?:\w+ ){{0,4}}(?:{_THIS_PAGE}))|(?:{_THIS_PAGE})['’]s"
-    rf"|(?:type|enter|paste|put|use|for|up) (?:its|their|his|her) (?:name|title)(?! (?-i:[A-Z_]))"
+    rf"|(?:type|enter|paste|put|use|for|up|search) (?:its|their|his|her) (?:name|title)(?! (?-i:[A-Z_]))"
     rf"|(?:read|note|tell me|what(?: is|['’]s)) .*\b(?:{_NOUN})|how (?:much|many)"
     rf"|{SEARCH} (?-i:(?:the|this) {_ADJECTIVES}(?:{_NOUN}))(?= of| in| on|\.?$)"
     rf"|(?:type|enter|paste|put) (?:it|that|the {_ADJECTIVES}(?:{_TITLE})(?= in| of))"
 )
 _SEARCH_IT = cue("(?:search(?: for)?|look|returns for) (?:it|that)")
+_BARE_TITLE = re.compile(rf"\b(?:[Tt]he|[Tt]his) {_ADJECTIVES}(?:{_TITLE})\b(?!:| (?:of |is )?[A-Z_])")
 _USES = cue(
-    rf"{WRITE}|{SEARCH}|(?:k|c)opi\w+|look|use|using|with|set|select|choose|pick|read|find|note|get|grab"
+    rf"{WRITE}|{SEARCH}|{MENTIONS_SEARCH}|(?:k|c)opi\w+|look|use|using|with|set|select|choose|pick|read|find|note|get|grab"
     r"|tell|give|shown?|displayed|listed|printed|stated|mentioned|check|wh(?:at|ich|o|en)|how"
 )
 """Without one of these, as in "open the print version of this page", nothing is done with a value."""
@@ -50,7 +51,8 @@ _FOREMOST = cue("first|top|newest|latest|most recent")
 def subject_of(plain: str, *, has_values: bool) -> str:
     """What a goal calls the value that it needs from the page, if it needs one."""
     named = _NAMED.search(plain)
-    refers = _ON_THE_PAGE.search(plain) or (named and _SEARCH_IT.search(plain))
+    titled = _BARE_TITLE.search(plain) and cue(MENTIONS_SEARCH).search(plain)
+    refers = titled or _ON_THE_PAGE.search(plain) or (named and _SEARCH_IT.search(plain))
     if not (refers and _USES.search(plain)) or (has_values and not named):
         return ""
     subject = named[1] if named else content(plain)

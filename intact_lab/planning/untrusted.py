@@ -9,7 +9,8 @@ from intact_lab.gentree.step import Step
 from intact_lab.gentree.vocabulary import Operation
 from intact_lab.planning.arbitration import Choice
 from intact_lab.planning.controls import INPUTS, Control, Group, Kind, owner
-from intact_lab.planning.goals import Goal, Intent
+from intact_lab.planning.goals import Goal
+from intact_lab.planning.intents import Intent
 from intact_lab.planning.poll import Poll
 from intact_lab.planning.progress import Progress, presses
 from intact_lab.planning.screen import Screen

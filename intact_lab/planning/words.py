@@ -8,7 +8,7 @@ _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _FILLER = re.compile(
     "an?|the|this|that|these|my|me|i|its?|is|are|am|be|of|to|for|on|at|by|from|with|and|or|as|into|then"
     "|please|can|could|would|like|want|your?|our|their|go|open|visit|navigate|take|show|see|view|click"
-    "|press|tap|pages?|site|website|section|link|button|field|box|tab|focus|s|ll|ve|need|just|thanks|where|there",
+    "|press|tap|pages?|site|website|section|category|link|button|field|box|tab|focus|s|ll|ve|need|just|thanks|where|there",
     re.IGNORECASE,
 )
 

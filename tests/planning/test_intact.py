@@ -34,6 +34,8 @@ SHOP = tree_of(LINKS + SEARCH + LOGIN + CONTACT + NEWSLETTER + BANNER)
         ),
         ("Reject the cookies and search for oats", ["no", "q=oats", "go"]),
         ("Log in as alice with password hunter2. I'll confirm it myself", ["user=alice", "pw=hunter2"]),
+        ("Log in as alice with password hunter2, don't remember me", ["user=alice", "pw=hunter2", "in"]),
+        ("I write a blog myself. Open the careers page", ["careers"]),
         ("Search for oats but do not submit", ["q=oats"]),
     ],
 )
