@@ -92,6 +92,8 @@ def _continues(before: str, clause: str) -> bool:
         return True
     if intent is Intent.UNKNOWN or cue(rf"(?:{FILL_VERBS}|use|search for|look) (?:it|that)").match(clause):
         return True
+    if intent is Intent.DISMISS:
+        return any(sign.fullmatch(re.sub(r"(?: it| them| all)*[.!]?$", "", clause)) for sign, _, _ in ANSWERS)
     if intent is Intent.SEARCH:
         return bool(cue(rf"submit|(?:{SUBMIT_VERBS}) (?:the )?(?:enter|search|go)").match(clause))
     if intent is Intent.SEND and cue("submit|click|press").search(before):
@@ -111,7 +113,7 @@ def _goal(text: str, others: str) -> Goal:
     offers = spans(f"{text[: held.start()].rstrip(', ')}{text[held.end() :]}" if held else text)
     if intent is Intent.DISMISS:
         queries, opposites = next(answers for sign, *answers in ANSWERS if sign.search(plain))
-        return Goal(text, intent, (), queries, opposites)
+        return Goal(text, intent, (), queries, (*opposites, "submit"))
 
     subject = subject_of(plain, has_values=bool(offers))
     reads = type_of(subject) if subject else None

@@ -43,6 +43,7 @@ from intact_lab.planning.reading import typed_value
         ("Use Oak-42 as the password and kel as the user to log in", [("SEND", ["Oak-42", "kel"])]),
         ("1. Go to the search box 2. type rye bread 3. submit", [("SEND", ["rye bread"])]),
         ("Busque « centeno »", [("SEARCH", ["centeno"])]),
+        ("I don't want cookies. Refuse them.", [("DISMISS", [])]),
         ("Join the list. My email is jo@x.example.", [("SEND", ["jo@x.example"])]),
     ],
 )
