@@ -14,8 +14,6 @@ import time
 from collections import Counter
 from itertools import permutations
 
-import cedarpy
-
 from intact_lab.bundled import POLICIES
 from intact_lab.gentree import Operation, Step, Value, ValueSource, operations
 from intact_lab.policy import Policy, check_source, prove
@@ -152,6 +150,8 @@ def seconds(work):
 
 
 def compare_decisions():
+    import cedarpy  # Here, since the speed benchmark uses these rules without it.
+
     policy, steps = Policy.parse(intact_text(60)), list(random_steps(random.Random(1)))
     judge, facts = Judge(policy.documents), [Observer(tree, Lens()).facts(step) for tree, step in steps]
     cedar, entities = cedarpy.PolicySet.from_str(cedar_text(60)), cedarpy.Entities.from_json_str("[]")
