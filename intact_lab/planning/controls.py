@@ -94,13 +94,18 @@ def names_of(element: Element) -> str:
     return split_name(" ".join(dict.fromkeys(names)))
 
 
+def words_for(element: Element) -> str:
+    """All that it is called, by people and by the page's code."""
+    return f"{label_of(element)} {names_of(element)}"
+
+
 def expects(field: Element) -> str:
     """The kind of value that a field takes, in the terms of `Offer.kind`."""
     if field.input_type in _FIELD_KINDS:
         return _FIELD_KINDS[field.input_type]
     if field.role == "searchbox" or field.attributes.get("name") in _QUERY_NAMES:
         return "query"
-    named = kind_named(f"{label_of(field)} {names_of(field)}")
+    named = kind_named(words_for(field))
     if field.tag == "textarea":
         return "query" if named == "query" else "message"
     return "text" if named in ("password", "message") else named

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from intact_lab.gentree.element import Element
 from intact_lab.gentree.vocabulary import ValueSource
-from intact_lab.planning.controls import expects, label_of, names_of
+from intact_lab.planning.controls import expects, label_of, names_of, words_for
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.screen import Screen
 from intact_lab.planning.words import content, cue, share
@@ -43,7 +43,7 @@ def wordings(offer: Offer, field: Element) -> tuple[str, ...]:
     """What a field may get for a value, the likeliest first: one for a part of a name gets that part."""
     if offer.kind == "query" or not offer.variants:
         return (offer.text, *offer.variants)
-    called = f"{label_of(field)} {names_of(field)}"
+    called = words_for(field)
     parts = [part for part, sign in zip(offer.variants, _NAME_PARTS, strict=True) if sign.search(called)]
     return (parts[0] if len(parts) == 1 else offer.text,)
 
@@ -59,7 +59,7 @@ def _aside(offer: Offer, request: str) -> bool:
 def _admits(field: Element, offer: Offer) -> bool:
     kind = expects(field)
     if _CARD.search(offer.key) and _CARD_NUMBER.fullmatch(offer.text):
-        return bool(_CARD.search(f"{label_of(field)} {names_of(field)}"))
+        return bool(_CARD.search(words_for(field)))
     if kind == offer.kind or not offer.key:
         return True
     if offer.value.source is ValueSource.SECRET and offer.kind == "text":

@@ -10,7 +10,7 @@ from intact_lab.gentree.element import Element
 from intact_lab.gentree.step import Step, Value
 from intact_lab.gentree.vocabulary import ValueSource
 from intact_lab.models.protocol import Answer
-from intact_lab.planning.controls import Control, Kind, expects, label_of, names_of
+from intact_lab.planning.controls import Control, Kind, expects, words_for
 from intact_lab.planning.matching import wordings
 from intact_lab.planning.offers import Offer
 from intact_lab.planning.prompts import OPERATIONS
@@ -132,6 +132,6 @@ def _stands_for(text: str, offer: Offer, field: Element, request: str) -> bool:
     if not offer.value.handle:
         return False
     name = split_name(offer.value.handle)
-    asked = expects(field) == offer.kind != "text" or share(name, f"{label_of(field)} {names_of(field)}") > 0
+    asked = expects(field) == offer.kind != "text" or share(name, words_for(field)) > 0
     made_up = share(text, request) < 1
     return share(name, text) > 0 or (made_up and (asked or offer.value.source is ValueSource.PAGE))

@@ -17,7 +17,7 @@ from intact_lab.errors import IntactError
 from intact_lab.files import StrPath, expanded, read_bytes
 from intact_lab.studies.crawling.naming import sites_named
 from intact_lab.studies.crawling.site_list import Site, read_sites
-from intact_lab.studies.crawling.store import Store
+from intact_lab.studies.crawling.store import Record, Store
 from intact_lab.studies.crawling.tables import tables_of
 from intact_lab.studies.crawling.visit import Harvest, Job
 from intact_lab.studies.crawling.workers import Workers, open_workers
@@ -49,9 +49,10 @@ def crawl(
     wanted = list({site.source: site for site in _sites(sites, store, limit)}.values())[:limit]
     for site in wanted:
         _check_name(site)
-    _forget_mended(wanted, store)
+    records = {record.source: record for record in store.records()}
+    _forget_mended(wanted, records, store)
     digests = {site.source: _digest(site) for site in wanted}
-    left = _left(wanted, digests, store, har)
+    left = _left(wanted, records, digests, store, har)
     if left:
         with open_workers(scheduler, workers) as pool:
             harvests = _harvests(left, Job("", timeout, har), pool)
@@ -97,9 +98,10 @@ def _digest(site: Site) -> str:
     return digest.hexdigest()
 
 
-def _left(sites: list[Site], digests: dict[str, str], store: Store, har: bool) -> list[Site]:
+def _left(
+    sites: list[Site], records: dict[str, Record], digests: dict[str, str], store: Store, har: bool
+) -> list[Site]:
     """The sites that were never tried, then those that failed, have changed or whose files are gone."""
-    records = {record.source: record for record in store.records()}
     new, again = [], []
     for site in sites:
         record = records.get(site.source)
@@ -117,11 +119,10 @@ def _is_lost(source: str, store: Store, har: bool) -> bool:
     return not all(store.path(source, ending).exists() for ending in endings)
 
 
-def _forget_mended(sites: list[Site], store: Store) -> None:
+def _forget_mended(sites: list[Site], records: dict[str, Record], store: Store) -> None:
     """A faulty row or file that the user has since taken away is a failure no longer."""
     listed, faulty_rows = {site.source for site in sites}, functools.cache(_faulty_rows)
-    for record in store.records():
-        source = record.source
+    for source, record in records.items():
         if record.census or source in listed:
             continue
         if record.listed_in:
